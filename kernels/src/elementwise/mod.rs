@@ -1,0 +1,1 @@
+//! Float, integer and complex arithmetic, element by element.

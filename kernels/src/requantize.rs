@@ -1,0 +1,53 @@
+//! The ways in which runtimes turn an integer sum into a stored integer.
+
+use crate::fixed_point::Multiplier;
+
+/// How a sum is multiplied by a real factor and rounded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rounding {
+    /// [`Multiplier::scale`]
+    Double,
+    /// [`Multiplier::scale_ties_up`]
+    DoubleUp,
+    /// [`Multiplier::scale_once`]
+    Single,
+    /// An f32 product, ties to even.
+    F32,
+    /// An f64 product, ties away from zero.
+    F64,
+}
+
+impl Rounding {
+    /// The names that profiles use, in the order of the variants.
+    pub const NAMES: &[&str] = &["double", "double-up", "single", "f32", "f64"];
+
+    pub fn named(name: &str) -> Option<Rounding> {
+        let all = [Rounding::Double, Rounding::DoubleUp, Rounding::Single, Rounding::F32, Rounding::F64];
+        Rounding::NAMES.iter().position(|&known| known == name).map(|position| all[position])
+    }
+}
+
+/// A real factor, with the rounding that applies it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rescale {
+    pub real: f64,
+    pub multiplier: Multiplier,
+    pub rounding: Rounding,
+}
+
+impl Rescale {
+    pub fn new(real: f64, rounding: Rounding) -> Rescale {
+        Rescale { real, multiplier: Multiplier::new(real), rounding }
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, sum: i32) -> i32 {
+        match self.rounding {
+            Rounding::Double => self.multiplier.scale(sum),
+            Rounding::DoubleUp => self.multiplier.scale_ties_up(sum),
+            Rounding::Single => self.multiplier.scale_once(sum),
+            Rounding::F32 => (sum as f32 * self.real as f32).round_ties_even() as i32,
+            Rounding::F64 => (f64::from(sum) * self.real).round() as i32,
+        }
+    }
+}

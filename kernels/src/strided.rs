@@ -1,0 +1,162 @@
+//! Walks over row-major shapes and strided views.
+
+/// The strides of a row-major shape, in elements.
+pub fn strides(shape: &[usize]) -> Vec<usize> {
+    let mut strides = vec![1usize; shape.len()];
+    for axis in (1..shape.len()).rev() {
+        strides[axis - 1] = strides[axis].saturating_mul(shape[axis]);
+    }
+    strides
+}
+
+/// The coordinates of the element at row-major `position`.
+pub fn unravel(shape: &[usize], mut position: usize) -> Vec<usize> {
+    let mut index = vec![0; shape.len()];
+    for (coordinate, &size) in index.iter_mut().zip(shape).rev() {
+        *coordinate = position % size.max(1);
+        position /= size.max(1);
+    }
+    index
+}
+
+/// Calls `visit` with every index of `shape`, in row-major order.
+pub fn for_each_index(shape: &[usize], mut visit: impl FnMut(&[usize])) {
+    if shape.contains(&0) {
+        return;
+    }
+    let mut index = vec![0; shape.len()];
+    loop {
+        visit(&index);
+        let Some(axis) = (0..shape.len()).rfind(|&axis| index[axis] + 1 < shape[axis]) else { return };
+        index[axis] += 1;
+        index[axis + 1..].fill(0);
+    }
+}
+
+/// The shape that `a` and `b` broadcast to, by NumPy's rule.
+pub fn broadcast_shape(a: &[usize], b: &[usize]) -> Option<Vec<usize>> {
+    let rank = a.len().max(b.len());
+    let size = |shape: &[usize], axis: usize| (axis + shape.len()).checked_sub(rank).map_or(1, |own| shape[own]);
+    let merge = |axis| match (size(a, axis), size(b, axis)) {
+        (1, other) | (other, 1) => Some(other),
+        (x, y) => (x == y).then_some(x),
+    };
+    (0..rank).map(merge).collect()
+}
+
+/// The strides that read a row-major `shape` as if broadcast to `rank` axes: 0 along those that it lacks.
+pub fn broadcast_strides(shape: &[usize], rank: usize) -> Vec<isize> {
+    let own = shape.iter().zip(strides(shape)).map(|(&size, stride)| if size == 1 { 0 } else { stride as isize });
+    std::iter::repeat_n(0, rank - shape.len()).chain(own).collect()
+}
+
+/// A row-major walk over one shape and `N` strided views of it, with neighbouring axes merged where they allow.
+///
+/// It hands out rows: runs of `row` elements, `steps[i]` apart in view `i`. Walking allocates nothing.
+#[derive(Clone, Debug)]
+pub struct Walk<const N: usize> {
+    outer: Vec<(usize, [isize; N])>,
+    pub row: usize,
+    pub steps: [isize; N],
+}
+
+impl<const N: usize> Walk<N> {
+    pub fn new(shape: &[usize], strides: [&[isize]; N]) -> Self {
+        if shape.contains(&0) {
+            return Walk { outer: Vec::new(), row: 0, steps: [1; N] };
+        }
+        let mut outer: Vec<(usize, [isize; N])> = Vec::new();
+        for (axis, &size) in shape.iter().enumerate().filter(|(_, size)| **size != 1) {
+            let steps = strides.map(|view| view[axis]);
+            match outer.last_mut() {
+                Some(last) if last.1 == steps.map(|step| step.wrapping_mul(size as isize)) => {
+                    *last = (last.0 * size, steps);
+                }
+                _ => outer.push((size, steps)),
+            }
+        }
+        let (row, steps) = outer.pop().unwrap_or((1, [1; N]));
+        Walk { outer, row, steps }
+    }
+
+    /// The walk over `shape` for row-major operands that broadcast to it. Their steps are 0 or 1.
+    pub fn broadcast(shape: &[usize], operands: [&[usize]; N]) -> Self {
+        let strides = operands.map(|operand| broadcast_strides(operand, shape.len()));
+        Walk::new(shape, std::array::from_fn(|view| strides[view].as_slice()))
+    }
+
+    /// Calls `visit(position, offsets)` for each row: where it starts in row-major order, and in each view.
+    #[inline(always)]
+    pub fn rows(&self, start: [usize; N], mut visit: impl FnMut(usize, [usize; N])) {
+        if self.row == 0 {
+            return;
+        }
+        // Each axis that is left has a size of at least 2, so there are fewer than 64.
+        let mut index = [0usize; 64];
+        let (mut position, mut offsets) = (0, start);
+        'rows: loop {
+            visit(position, offsets);
+            position += self.row;
+            for (coordinate, (size, steps)) in index[..self.outer.len()].iter_mut().zip(&self.outer).rev() {
+                *coordinate += 1;
+                let moves = if *coordinate < *size { 1 } else { 1 - *size as isize };
+                offsets = std::array::from_fn(|view| offsets[view].wrapping_add_signed(steps[view] * moves));
+                if *coordinate < *size {
+                    continue 'rows;
+                }
+                *coordinate = 0;
+            }
+            return;
+        }
+    }
+}
+
+/// A strided view to be read out in row-major order: a transpose, slice, reversal or broadcast.
+#[derive(Clone, Debug)]
+pub struct View {
+    start: usize,
+    walk: Walk<1>,
+}
+
+impl View {
+    /// Element `index` of the view is at `start + Σ index · strides` in its source.
+    pub fn new(shape: &[usize], start: usize, strides: &[isize]) -> View {
+        View { start, walk: Walk::new(shape, [strides]) }
+    }
+
+    /// Axis `i` of the view is axis `permutation[i]` of a row-major `shape`.
+    pub fn transposed(shape: &[usize], permutation: &[usize]) -> View {
+        let own = strides(shape);
+        let (sizes, steps): (Vec<_>, Vec<_>) = permutation.iter().map(|&axis| (shape[axis], own[axis] as isize)).unzip();
+        View::new(&sizes, 0, &steps)
+    }
+
+    /// A row-major `shape`, broadcast to `target` by NumPy's rule.
+    pub fn broadcast(shape: &[usize], target: &[usize]) -> View {
+        View::new(target, 0, &broadcast_strides(shape, target.len()))
+    }
+
+    /// Copies elements of `width` bytes (1, 2, 4, 8 or 16) from `source` to `out`.
+    pub fn copy(&self, width: usize, source: &[u8], out: &mut [u8]) {
+        match width {
+            1 => self.copy_items::<1>(source, out),
+            2 => self.copy_items::<2>(source, out),
+            4 => self.copy_items::<4>(source, out),
+            8 => self.copy_items::<8>(source, out),
+            _ => self.copy_items::<16>(source, out),
+        }
+    }
+
+    fn copy_items<const WIDTH: usize>(&self, source: &[u8], out: &mut [u8]) {
+        let (source, out) = (source.as_chunks::<WIDTH>().0, out.as_chunks_mut::<WIDTH>().0);
+        let (length, [step]) = (self.walk.row, self.walk.steps);
+        self.walk.rows([self.start], |position, [offset]| {
+            let row = &mut out[position..position + length];
+            match step {
+                0 => row.fill(source[offset]),
+                1 => row.copy_from_slice(&source[offset..offset + length]),
+                _ => row.iter_mut().zip(0..).for_each(|(item, i)| *item = source[offset.wrapping_add_signed(i * step)]),
+            }
+        });
+    }
+}
