@@ -134,8 +134,8 @@ impl Format {
             Specials::None => self.largest(),
             _ => return self.nan(),
         };
-        let unsigned = self.specials == Specials::ExponentOnly
-            || (self.specials == Specials::NanNegativeZero && magnitude == 0);
+        let unsigned =
+            self.specials == Specials::ExponentOnly || (self.specials == Specials::NanNegativeZero && magnitude == 0);
         if x.is_sign_negative() && !unsigned { magnitude | self.sign_bit() as u16 } else { magnitude }
     }
 

@@ -127,7 +127,8 @@ impl View {
     /// Axis `i` of the view is axis `permutation[i]` of a row-major `shape`.
     pub fn transposed(shape: &[usize], permutation: &[usize]) -> View {
         let own = strides(shape);
-        let (sizes, steps): (Vec<_>, Vec<_>) = permutation.iter().map(|&axis| (shape[axis], own[axis] as isize)).unzip();
+        let (sizes, steps): (Vec<_>, Vec<_>) =
+            permutation.iter().map(|&axis| (shape[axis], own[axis] as isize)).unzip();
         View::new(&sizes, 0, &steps)
     }
 

@@ -1,0 +1,124 @@
+//! What a general step can do beyond arithmetic: run regions, call functions and keep state.
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::machine::{Activation, Machine, State};
+use super::node::{Node, Unit};
+use super::{Callee, Options, Value};
+use crate::error::invalid;
+use crate::tensor::{MemoryLimit, Spec};
+use crate::{Error, ErrorKind, Result, Tensor};
+
+pub(crate) struct Context<'c, 'm, 'a> {
+    machine: &'c mut Machine<'m>,
+    at: &'c mut Activation<'a>,
+    node: &'c Node,
+}
+
+impl<'c, 'm, 'a> Context<'c, 'm, 'a> {
+    pub(super) fn new(machine: &'c mut Machine<'m>, at: &'c mut Activation<'a>, node: &'c Node) -> Self {
+        Context { machine, at, node }
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.at.unit.options
+    }
+
+    /// Runs one of the op's regions, and returns the operands of its terminator.
+    pub fn region(&mut self, index: usize, arguments: &[Value]) -> Result<Vec<Value>> {
+        let block = self.node.regions.get(index).ok_or_else(|| invalid!("region {index} is missing"))?;
+        let mut results = Vec::new();
+        self.machine.depth += 1;
+        let done = self.machine.block(self.at, block, arguments, &mut results);
+        self.machine.depth -= 1;
+        done.map(|()| results)
+    }
+
+    pub fn call(&mut self, callee: &Callee, arguments: &[Value]) -> Result<Vec<Value>> {
+        self.machine.call_nested(self.at.unit, callee, arguments)
+    }
+
+    /// Enforces `--max-iterations`, given how many iterations a loop has begun.
+    pub fn check_iterations(&self, count: u64) -> Result<()> {
+        let options = self.options();
+        if options.interrupt.load(Relaxed) {
+            return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+        }
+        if count > options.max_iterations {
+            let message =
+                format!("the loop ran past the limit of {} iterations (--max-iterations)", options.max_iterations);
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        Ok(())
+    }
+
+    /// A reused buffer, whose every element the caller must write.
+    pub fn tensor(&mut self, spec: &Spec) -> Result<Tensor> {
+        self.machine.state.pool.take(spec)
+    }
+
+    /// Offers the buffers of values that are done with for reuse.
+    pub fn recycle(&mut self, values: impl IntoIterator<Item = Value>) {
+        values.into_iter().for_each(|value| self.machine.state.recycle(value));
+    }
+
+    /// The session's variables, by the name in a [`Value::Resource`].
+    pub fn resources(&mut self) -> &mut HashMap<Arc<str>, Value> {
+        &mut self.machine.state.resources
+    }
+
+    /// The session's one value of type `T`, for state that is private to a family of ops.
+    pub fn state<T: Any + Default + Send>(&mut self) -> &mut T {
+        self.machine.state.extension()
+    }
+
+    /// Tells this op from the others of the session, as a key for its own state.
+    pub fn op_id(&self) -> usize {
+        std::ptr::from_ref(self.node).addr()
+    }
+
+    /// A session of its own on the same module, which another thread can run.
+    pub fn fork(&self) -> Fork {
+        Fork { unit: self.at.unit.clone(), state: State::default(), depth: self.machine.depth }
+    }
+}
+
+/// See [`Context::fork`].
+pub(crate) struct Fork {
+    unit: Arc<Unit>,
+    state: State,
+    depth: usize,
+}
+
+impl Fork {
+    /// See [`Context::state`].
+    pub fn state<T: Any + Default + Send>(&mut self) -> &mut T {
+        self.state.extension()
+    }
+
+    pub fn call(&mut self, callee: &Callee, arguments: &[Value]) -> Result<Vec<Value>> {
+        let _limit = MemoryLimit::set(self.unit.options.max_memory);
+        let mut machine = Machine { state: &mut self.state, observer: None, depth: self.depth, stopped: false };
+        machine.call_nested(&self.unit, callee, arguments)
+    }
+}
+
+impl Machine<'_> {
+    pub(super) fn call_nested(
+        &mut self,
+        caller: &Arc<Unit>,
+        callee: &Callee,
+        arguments: &[Value],
+    ) -> Result<Vec<Value>> {
+        let unit = callee.unit.as_ref().unwrap_or(caller);
+        let plan = unit.function(callee.index)?;
+        let mut results = Vec::new();
+        self.depth += 1;
+        let done = self.call(unit, plan, arguments, &mut results);
+        self.depth -= 1;
+        done.map(|()| results)
+    }
+}

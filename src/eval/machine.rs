@@ -1,0 +1,216 @@
+//! The loop that runs planned nodes.
+
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::node::{Action, BlockPlan, FunctionPlan, Node, Slot, Specialized, Unit};
+use super::{Context, Flow, Observer, Site, Value, modes};
+use crate::error::ensure;
+use crate::limits::check_nesting;
+use crate::ops::{Inputs, OpDef, Operand, Prepare, Prepared, Scope, Step};
+use crate::tensor::Pool;
+use crate::{Error, ErrorKind, Result, Tensor};
+
+/// All that lasts from one call to the next.
+#[derive(Default)]
+pub(super) struct State {
+    pub pool: Pool,
+    /// Resource variables, by name.
+    pub resources: HashMap<Arc<str>, Value>,
+    /// What the ops of a family keep, by its type.
+    pub extensions: HashMap<TypeId, Box<dyn Any + Send>>,
+    /// The state of recurrent ops, by plan and slot.
+    variables: HashMap<(usize, Slot), Value>,
+    /// Frames that are not in use, by plan.
+    frames: HashMap<usize, Vec<Vec<Value>>>,
+    /// Empty vectors, kept for their capacity.
+    spare: Vec<Vec<Value>>,
+    outputs: Vec<Tensor>,
+}
+
+impl State {
+    pub fn recycle(&mut self, value: Value) {
+        if let Value::Tensor(tensor) = value {
+            self.pool.give(tensor);
+        }
+    }
+
+    pub fn extension<T: Any + Default + Send>(&mut self) -> &mut T {
+        let entry = self.extensions.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        entry.downcast_mut().expect("extensions are keyed by their type")
+    }
+}
+
+pub(super) struct Machine<'m> {
+    pub state: &'m mut State,
+    pub observer: Option<&'m mut dyn Observer>,
+    pub depth: usize,
+    /// Set when the observer has ended the run, which unwinds as an error.
+    pub stopped: bool,
+}
+
+/// One call of a function.
+pub(super) struct Activation<'a> {
+    pub unit: &'a Arc<Unit>,
+    pub plan: &'a FunctionPlan,
+    pub frame: Vec<Value>,
+}
+
+/// How many specializations of a deferred op are kept.
+const CACHED_SHAPES: usize = 8;
+
+impl Machine<'_> {
+    /// Appends the function's results to `results`.
+    pub fn call(
+        &mut self,
+        unit: &Arc<Unit>,
+        plan: &FunctionPlan,
+        arguments: &[Value],
+        results: &mut Vec<Value>,
+    ) -> Result<()> {
+        let frame = self.state.frames.get_mut(&plan.id).and_then(Vec::pop).unwrap_or_else(|| plan.frame.clone());
+        let mut activation = Activation { unit, plan, frame };
+        self.block(&mut activation, &plan.body, arguments, results)?;
+        self.state.frames.entry(plan.id).or_default().push(activation.frame);
+        Ok(())
+    }
+
+    pub fn block(
+        &mut self,
+        at: &mut Activation,
+        block: &BlockPlan,
+        arguments: &[Value],
+        results: &mut Vec<Value>,
+    ) -> Result<()> {
+        check_nesting(self.depth)?;
+        let expected = block.arguments.len();
+        ensure!(arguments.len() == expected, "passed {} arguments where {expected} are declared", arguments.len());
+        let (module, interrupt) = (&at.unit.module, &at.unit.options.interrupt);
+        for (position, (&slot, argument)) in block.arguments.iter().zip(arguments).enumerate() {
+            at.frame[slot] = argument.clone();
+            let conformed = at.frame[slot].conform(&at.plan.types[slot], !module.is_flatbuffer);
+            conformed.map_err(|error| error.about(format_args!("argument {position}")))?;
+        }
+        let mut values = self.state.spare.pop().unwrap_or_default();
+        for node in &block.nodes {
+            if interrupt.load(Relaxed) {
+                return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+            }
+            let done = self.node(at, node, &mut values);
+            done.map_err(|error| error.about(&node.op.name).at(module.place(&node.op.location)))?;
+            self.release(at, &node.release);
+        }
+        self.state.spare.push(values);
+        results.extend(block.returned.iter().map(|&slot| at.frame[slot].clone()));
+        self.release(at, &block.release);
+        Ok(())
+    }
+
+    fn release(&mut self, at: &mut Activation, slots: &[Slot]) {
+        slots.iter().for_each(|&slot| self.state.recycle(std::mem::take(&mut at.frame[slot])));
+    }
+
+    fn node(&mut self, at: &mut Activation, node: &Node, results: &mut Vec<Value>) -> Result<()> {
+        let specialized;
+        let prepared = match &node.action {
+            Action::Known | Action::Load(_) => None,
+            Action::Fixed(prepared) => Some(&**prepared),
+            Action::Deferred { def, operands, cache } => {
+                specialized = specialize(at, node, def, operands, cache)?;
+                Some(&*specialized)
+            }
+        };
+        let module = &*at.unit.module;
+        let site =
+            Site { module, function: &module.functions[at.plan.index], op: &node.op, depth: self.depth, prepared };
+        if let Some(observer) = &mut self.observer {
+            observer.before(&site);
+        }
+        match (prepared, &node.action) {
+            (Some(prepared), _) => self.step(at, node, prepared, results)?,
+            (_, Action::Load(initial)) => {
+                let kept = self.state.variables.get(&(at.plan.id, node.outputs[0]));
+                results.push(kept.cloned().unwrap_or_else(|| initial.clone().into()));
+            }
+            _ => results.extend(node.outputs.iter().map(|&slot| at.frame[slot].clone())),
+        }
+        if let Some(observer) = &mut self.observer
+            && let Flow::Stop =
+                observer.after(&site, &Inputs::new(&at.frame, &node.inputs), &mut results[..node.op.results.len()])?
+        {
+            self.stopped = true;
+            return Err(Error::new(ErrorKind::Interrupted, "stopped"));
+        }
+        for (value, &slot) in results.drain(..).zip(&node.outputs) {
+            self.state.recycle(std::mem::replace(&mut at.frame[slot], value));
+        }
+        for &slot in &node.stores {
+            let old = self.state.variables.insert((at.plan.id, slot), at.frame[slot].clone());
+            self.state.recycle(old.unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, at: &mut Activation, node: &Node, prepared: &Prepared, results: &mut Vec<Value>) -> Result<()> {
+        if let Step::General(body) = &prepared.step {
+            let mut operands = self.state.spare.pop().unwrap_or_default();
+            operands.extend(node.inputs.iter().map(|&slot| at.frame[slot].clone()));
+            results.append(&mut body(&mut Context::new(self, at, node), &operands)?);
+            operands.clear();
+            self.state.spare.push(operands);
+        } else {
+            let State { pool, outputs, .. } = &mut *self.state;
+            prepared.run(&Inputs::new(&at.frame, &node.inputs), pool, outputs, results)?;
+            if matches!(prepared.step, Step::Kernel(_)) {
+                return Ok(());
+            }
+        }
+        let expected = node.outputs.len();
+        ensure!(results.len() == expected, "it gave {} results where {expected} are declared", results.len());
+        for ((value, &slot), spec) in results.iter_mut().zip(&node.outputs).zip(&prepared.outputs) {
+            match spec {
+                Some(spec) => ensure!(value.tensor()?.spec() == spec, "it gave {value} where {spec} is expected"),
+                None => value.conform(&at.plan.types[slot], !at.unit.module.is_flatbuffer)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Prepares a deferred op for the operands that it has now, or finds that it already was.
+fn specialize(
+    at: &Activation,
+    node: &Node,
+    def: &'static OpDef,
+    planned: &[Operand],
+    cache: &Mutex<Vec<Specialized>>,
+) -> Result<Arc<Prepared>> {
+    let inputs = Inputs::new(&at.frame, &node.inputs);
+    let specs = || (0..planned.len()).map(|position| inputs.get(position).map(Tensor::spec));
+    let mut cache = cache.lock().unwrap_or_else(PoisonError::into_inner);
+    let hit = cache.iter().rfind(|entry| {
+        entry.specs.iter().zip(specs()).all(|(cached, spec)| cached.as_ref() == spec)
+            && entry.values.iter().all(|(position, value)| inputs[*position].bytes() == value.bytes())
+    });
+    if let Some(entry) = hit {
+        return Ok(entry.prepared.clone());
+    }
+
+    let operands = planned.iter().zip(&node.inputs).map(|(operand, &slot)| match operand {
+        Operand::Constant(_) | Operand::Broadcast { .. } => operand.clone(),
+        _ => Operand::current(&at.frame[slot]),
+    });
+    let module = &*at.unit.module;
+    let scope = Scope { module, function: &module.functions[at.plan.index], options: &at.unit.options };
+    let declared = node.outputs[..node.op.results.len()].iter().map(|&slot| at.plan.types[slot].clone());
+    let mut prepare = Prepare::new(scope, def, &node.op, operands.collect(), declared.collect());
+    let prepared = Arc::new(modes::prepare(&mut prepare)?);
+    let values = prepare.notes.read.take().into_iter().map(|position| (position, inputs[position].clone())).collect();
+    if cache.len() == CACHED_SHAPES {
+        cache.remove(0);
+    }
+    cache.push(Specialized { specs: specs().map(|spec| spec.cloned()).collect(), values, prepared: prepared.clone() });
+    Ok(prepared)
+}

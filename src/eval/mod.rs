@@ -1,0 +1,22 @@
+//! The evaluator. A [`Plan`] is immutable and shared; a [`Session`] holds the state.
+
+mod context;
+mod machine;
+mod modes;
+mod node;
+mod observer;
+mod options;
+mod planner;
+mod profile;
+mod session;
+mod value;
+
+pub(crate) use context::{Context, Fork};
+pub(crate) use modes::{Quantizer, via_float};
+pub(crate) use node::Callee;
+pub(crate) use observer::{Flow, Observer, Site};
+pub use options::{Mode, Options};
+pub use profile::Profile;
+pub(crate) use profile::{Builtin, Rule};
+pub use session::{Plan, Session};
+pub use value::{List, Value};

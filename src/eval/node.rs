@@ -1,0 +1,103 @@
+//! What a planned function consists of.
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::{Options, Value, planner};
+use crate::ir::{Module, Op, Type};
+use crate::ops::{OpDef, Operand, Prepared};
+use crate::tensor::Spec;
+use crate::{Result, Tensor};
+
+/// A position in a frame. The first ones are the function's own values; the planner adds more for state.
+pub(super) type Slot = usize;
+
+/// A module whose functions are planned when they are first needed.
+pub(super) struct Unit {
+    pub module: Arc<Module>,
+    pub options: Arc<Options>,
+    functions: Vec<OnceLock<Result<FunctionPlan>>>,
+}
+
+impl Unit {
+    pub fn new(module: Arc<Module>, options: Arc<Options>) -> Arc<Unit> {
+        let functions = module.functions.iter().map(|_| OnceLock::new()).collect();
+        Arc::new(Unit { module, options, functions })
+    }
+
+    pub fn function(&self, index: usize) -> Result<&FunctionPlan> {
+        self.functions[index].get_or_init(|| planner::plan(self, index, false)).as_ref().map_err(Clone::clone)
+    }
+}
+
+/// A function that an op calls.
+#[derive(Clone)]
+pub(crate) struct Callee {
+    /// Set only for a module that the op itself carries, so that recursion makes no cycle of references.
+    pub(super) unit: Option<Arc<Unit>>,
+    pub(super) index: usize,
+}
+
+impl Callee {
+    pub fn local(index: usize) -> Callee {
+        Callee { unit: None, index }
+    }
+
+    pub fn embedded(module: Arc<Module>, index: usize, options: &Options) -> Callee {
+        Callee { unit: Some(Unit::new(module, Arc::new(options.clone()))), index }
+    }
+}
+
+pub(super) struct FunctionPlan {
+    /// Unique in the process. With a slot, it names a variable of the session.
+    pub id: usize,
+    pub index: usize,
+    /// The type of each slot, in the plan's mode.
+    pub types: Vec<Type>,
+    /// A new frame: constants in their slots, and nothing in the others.
+    pub frame: Vec<Value>,
+    pub body: BlockPlan,
+    pub callees: Vec<Callee>,
+}
+
+#[derive(Default)]
+pub(super) struct BlockPlan {
+    pub arguments: Vec<Slot>,
+    pub nodes: Vec<Node>,
+    pub returned: Vec<Slot>,
+    /// The slots that die when the block ends.
+    pub release: Vec<Slot>,
+}
+
+pub(super) struct Node {
+    pub op: Arc<Op>,
+    pub inputs: Vec<Slot>,
+    /// The op's results, then its new state.
+    pub outputs: Vec<Slot>,
+    pub action: Action,
+    pub regions: Vec<BlockPlan>,
+    /// Slots of variables, which the session keeps after this node.
+    pub stores: Vec<Slot>,
+    /// The slots that die after this node.
+    pub release: Vec<Slot>,
+}
+
+pub(super) enum Action {
+    /// The results are constants of the frame. The node exists for observers.
+    Known,
+    /// Reads a variable, which starts as this tensor.
+    Load(Tensor),
+    Fixed(Arc<Prepared>),
+    /// Shapes or values that `prepare` needs are only known at run time.
+    Deferred {
+        def: &'static OpDef,
+        operands: Vec<Operand>,
+        cache: Mutex<Vec<Specialized>>,
+    },
+}
+
+/// A deferred op, prepared for operands of these types and, where it read them, these values.
+pub(super) struct Specialized {
+    pub specs: Vec<Option<Spec>>,
+    pub values: Vec<(usize, Tensor)>,
+    pub prepared: Arc<Prepared>,
+}

@@ -1,0 +1,79 @@
+//! Everything that decides how a function is planned and run.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::Profile;
+use crate::Tensor;
+use crate::ir::ValueId;
+use crate::limits::{DEFAULT_MAX_ITERATIONS, DEFAULT_MAX_MEMORY};
+
+/// How quantization is executed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Mode {
+    /// What the IR says: integer kernels on quantized types.
+    #[default]
+    Written,
+    /// Quantized types become the floats that they stand for.
+    Float,
+    /// Each quantized op is dequantize, the float op, and quantize.
+    Simulated,
+}
+
+/// The settings of a [`Plan`](super::Plan). Start from `Options::default()`.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Whose rounding the tfl ops follow.
+    pub profile: Profile,
+    /// How quantization is executed.
+    pub mode: Mode,
+    /// The source of drawn inputs, and of random ops that have no seed of their own.
+    pub seed: u64,
+    /// The limit on the bytes of all live tensors of the process.
+    pub max_memory: u64,
+    /// The limit on the iterations of one loop.
+    pub max_iterations: u64,
+    /// Ops whose results are drawn from a hash of their name and operands.
+    pub stubs: Vec<String>,
+    /// Setting this from another thread stops a run at its next op.
+    pub interrupt: Arc<AtomicBool>,
+    /// Every value is computed as written, at run time, so that an observer can see and replace it.
+    pub(crate) observed: bool,
+    /// Ops also build their explanations.
+    pub(crate) explain: bool,
+    /// Values of the entry function that stay float in simulated mode.
+    pub(crate) kept_float: HashSet<ValueId>,
+    /// Constants of the entry function that are replaced.
+    pub(crate) replaced: HashMap<ValueId, Tensor>,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            profile: Profile::default(),
+            mode: Mode::Written,
+            seed: 0,
+            max_memory: DEFAULT_MAX_MEMORY,
+            max_iterations: DEFAULT_MAX_ITERATIONS,
+            stubs: Vec::new(),
+            interrupt: Arc::default(),
+            observed: false,
+            explain: false,
+            kept_float: HashSet::new(),
+            replaced: HashMap::new(),
+        }
+    }
+}
+
+impl Options {
+    pub(crate) fn observed(&self) -> Options {
+        Options { observed: true, ..self.clone() }
+    }
+
+    pub(crate) fn in_mode(&self, mode: Mode) -> Options {
+        Options { mode, ..self.clone() }
+    }
+}

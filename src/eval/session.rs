@@ -1,0 +1,223 @@
+//! The boundary of a run: arguments and results in their written types, and state from step to step.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use kernels::simd::Isa;
+
+use super::machine::{Machine, State};
+use super::node::{Callee, FunctionPlan, Unit};
+use super::{Observer, Options, Quantizer, Value, planner};
+use crate::error::{ensure, invalid};
+use crate::ir::{Attribute, ElementType, Function, Module, Op, Type};
+use crate::ops::{self, Prepare, Scope};
+use crate::tensor::MemoryLimit;
+use crate::{Error, Result};
+
+/// A function that is checked and ready to run. Clones share all one-time work, such as packed weights.
+#[derive(Clone)]
+pub struct Plan {
+    unit: Arc<Unit>,
+    entry: Arc<FunctionPlan>,
+    initializers: Vec<Callee>,
+    quantizer: Quantizer,
+}
+
+impl Function {
+    /// The global tensor that the argument at `position` is a handle to, if it is not the caller's to supply.
+    fn bound_input(&self, position: usize) -> Option<&str> {
+        self.input_attributes.get(position)?.get("tf_saved_model.bound_input")?.as_str()
+    }
+
+    /// The positions of the arguments that a caller supplies.
+    pub(crate) fn supplied(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.inputs.len()).filter(|&position| self.bound_input(position).is_none())
+    }
+}
+
+impl Plan {
+    pub(crate) fn new(module: &Arc<Module>, index: usize, options: &Options) -> Result<Plan> {
+        Isa::from_environment().map_err(Error::invalid)?;
+        let _limit = MemoryLimit::set(options.max_memory);
+        let unit = Unit::new(module.clone(), Arc::new(options.clone()));
+        let entry = Arc::new(planner::plan(&unit, index, true)?);
+
+        let listed = module.globals.iter().filter(|op| op.name == "tf_saved_model.session_initializer");
+        let names = listed.filter_map(|op| op.attributes.get("initializers")?.as_array()).flatten();
+        let initializer = |name: &Attribute| {
+            let index = name.as_str().and_then(|name| module.find(name));
+            index.map(Callee::local).ok_or_else(|| invalid!("the initializer {name:?} is not a function of the module"))
+        };
+        let initializers = names.map(initializer).collect::<Result<Vec<_>>>()?;
+
+        // Everything that the function can reach is checked now, so that a run does not fail half way.
+        let mut pending: Vec<_> =
+            entry.callees.iter().chain(&initializers).map(|callee| (unit.clone(), callee.clone())).collect();
+        let mut seen = HashSet::new();
+        while let Some((caller, callee)) = pending.pop() {
+            let unit = callee.unit.unwrap_or(caller);
+            if seen.insert((Arc::as_ptr(&unit), callee.index)) {
+                pending.extend(unit.function(callee.index)?.callees.iter().map(|next| (unit.clone(), next.clone())));
+            }
+        }
+
+        let mut quantizer = Quantizer::Stablehlo;
+        module.functions[index].body.walk(&mut |op| {
+            if Quantizer::of(op) == Quantizer::Tfl {
+                quantizer = Quantizer::Tfl;
+            }
+        });
+        Ok(Plan { unit, entry, initializers, quantizer })
+    }
+
+    /// A session in which every variable has its initial value.
+    pub fn session(&self) -> Session {
+        Session {
+            plan: self.clone(),
+            state: State::default(),
+            initialized: false,
+            arguments: Vec::new(),
+            results: Vec::new(),
+        }
+    }
+
+    pub(crate) fn module(&self) -> &Arc<Module> {
+        &self.unit.module
+    }
+
+    pub(crate) fn function(&self) -> &Function {
+        &self.unit.module.functions[self.entry.index]
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.unit.options
+    }
+
+    /// Quantizes or dequantizes a value to the element type of `ty`, as the function's own dialect does.
+    pub(crate) fn convert(&self, value: &Value, ty: &Type) -> Result<Value> {
+        match (value, ty, ty.element()) {
+            (Value::Tuple(items), Type::Tuple(types), _) if items.len() == types.len() => Ok(Value::Tuple(
+                items.iter().zip(types).map(|(item, ty)| self.convert(item, ty)).collect::<Result<_>>()?,
+            )),
+            (Value::Tensor(tensor), _, Some(to))
+                if tensor.dtype().is_float() != to.dtype.is_float()
+                    && (to.quant.is_some() || tensor.quantization().is_some()) =>
+            {
+                let (scope, op) = (
+                    Scope { module: self.module(), function: self.function(), options: self.options() },
+                    Op::default(),
+                );
+                let boundary = Prepare::new(scope, &ops::BOUNDARY, &op, Vec::new(), Vec::new());
+                match self.quantizer.conversion(&boundary, tensor.spec(), &to)? {
+                    Some(conversion) => Ok(conversion.apply_one(&[tensor])?.into()),
+                    None => Ok(value.clone()),
+                }
+            }
+            _ => Ok(value.clone()),
+        }
+    }
+}
+
+/// A plan with its state: variables, the state of recurrent ops, and buffers for reuse.
+pub struct Session {
+    plan: Plan,
+    state: State,
+    initialized: bool,
+    arguments: Vec<Value>,
+    results: Vec<Value>,
+}
+
+impl Session {
+    /// Runs one step. A quantized argument is given as its storage integers.
+    pub fn run(&mut self, arguments: &[Value]) -> Result<&[Value]> {
+        self.step(arguments, None)
+    }
+
+    /// Runs one step under an observer. If the observer stops it, there are no results.
+    pub(crate) fn observe(&mut self, arguments: &[Value], observer: &mut dyn Observer) -> Result<&[Value]> {
+        self.step(arguments, Some(observer))
+    }
+
+    fn step(&mut self, arguments: &[Value], observer: Option<&mut dyn Observer>) -> Result<&[Value]> {
+        let _limit = MemoryLimit::set(self.plan.options().max_memory);
+        self.results.drain(..).for_each(|value| self.state.recycle(value));
+        let done = self.initialize().and_then(|()| self.call(arguments, observer));
+        self.arguments.clear();
+        let (module, function) = (self.plan.module(), self.plan.function());
+        done.map_err(|error| error.about(format_args!("@{}", function.name)).at(module.place(&function.location)))?;
+        Ok(&self.results)
+    }
+
+    fn initialize(&mut self) -> Result<()> {
+        if self.initialized {
+            return Ok(());
+        }
+        let Plan { unit, initializers, .. } = &self.plan;
+        for global in unit.module.globals.iter().filter(|op| op.name == "tf_saved_model.global_tensor") {
+            let name = global.attributes.get("sym_name").and_then(Attribute::as_str);
+            if let (Some(name), Some(value)) = (name, global.attributes.get("value").and_then(Attribute::to_tensor)) {
+                self.state.resources.insert(name.into(), value?.into());
+            }
+        }
+        let mut machine = Machine { state: &mut self.state, observer: None, depth: 0, stopped: false };
+        for initializer in initializers {
+            let function = &unit.module.functions[initializer.index];
+            let bound = (0..function.inputs.len()).filter_map(|position| function.bound_input(position));
+            machine.call_nested(
+                unit,
+                initializer,
+                &bound.map(|name| Value::Resource(name.into())).collect::<Vec<_>>(),
+            )?;
+        }
+        self.initialized = true;
+        Ok(())
+    }
+
+    fn call(&mut self, arguments: &[Value], observer: Option<&mut dyn Observer>) -> Result<()> {
+        let (plan, function) = (&self.plan, self.plan.function());
+        let expected = function.supplied().count();
+        ensure!(arguments.len() == expected, "expected {expected} arguments, found {}", arguments.len());
+        let mut supplied = arguments.iter().enumerate();
+        for (position, (ty, &slot)) in function.inputs.iter().zip(&plan.entry.body.arguments).enumerate() {
+            let is_resource = matches!(ty.element_type(), Some(ElementType::Resource(_)));
+            let value = match function.bound_input(position) {
+                Some(name) if is_resource => Value::Resource(name.into()),
+                Some(name) => {
+                    self.state.resources.get(name).cloned().ok_or_else(|| invalid!("@{name} has no value"))?
+                }
+                None => match supplied.next().ok_or_else(|| invalid!("argument {position} is missing"))? {
+                    (number, initial @ Value::Tensor(_)) if is_resource => {
+                        let name: Arc<str> = format!("%arg{number}").into();
+                        self.state.resources.insert(name.clone(), initial.clone());
+                        Value::Resource(name)
+                    }
+                    (number, value) => {
+                        let mut value = value.clone();
+                        value.conform(ty, true).map_err(|error| error.about(format_args!("argument {number}")))?;
+                        value
+                    }
+                },
+            };
+            self.arguments.push(plan.convert(&value, &plan.entry.types[slot])?);
+        }
+
+        let observer = observer.map(|observer| observer as &mut dyn Observer);
+        let mut machine = Machine { state: &mut self.state, observer, depth: 0, stopped: false };
+        match machine.call(&plan.unit, &plan.entry, &self.arguments, &mut self.results) {
+            Err(_) if machine.stopped => return Ok(()),
+            done => done?,
+        }
+        let expected = function.results.len();
+        ensure!(
+            self.results.len() == expected,
+            "it returns {} values where {expected} are declared",
+            self.results.len()
+        );
+        for (number, (value, ty)) in self.results.iter_mut().zip(&function.results).enumerate() {
+            *value = plan.convert(value, ty)?;
+            let conformed = value.conform(ty, !plan.module().is_flatbuffer);
+            conformed.map_err(|error| error.about(format_args!("result {number}")))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,5 @@
+//! Bytes in, IR out.
+
+pub(crate) mod bytecode;
+pub(crate) mod mlir;
+pub(crate) mod tflite;

@@ -1,0 +1,11 @@
+//! The one representation that every importer builds and the evaluator walks.
+
+mod attribute;
+mod location;
+mod module;
+mod types;
+
+pub(crate) use attribute::{Attribute, Attributes, Dense, DenseData};
+pub(crate) use location::{Location, Place, Source};
+pub(crate) use module::{Block, Function, Module, Op, Region, Signature, ValueId, ValueInfo};
+pub(crate) use types::{Dims, ElementType, TensorType, Type};

@@ -1,0 +1,5 @@
+//! The chlo dialect.
+
+use crate::ops::Family;
+
+pub(in crate::ops) const OPS: Family = &[];

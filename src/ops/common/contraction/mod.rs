@@ -1,0 +1,1 @@
+//! Matrix products and convolutions: what the dialects share.

@@ -1,0 +1,1 @@
+//! Control flow, calls and state: what the dialects share.

@@ -1,0 +1,1 @@
+//! Transforms, factorizations, normalizations and random numbers: what the dialects share.

@@ -1,0 +1,1 @@
+//! Reductions, windows and sorts: what the dialects share.

@@ -1,0 +1,27 @@
+//! The constants of every dialect.
+
+use super::{Family, OpDef, Prepare, Role, Step};
+use crate::error::ensure;
+use crate::{Result, Tensor, Value};
+
+pub(super) const OPS: Family = &[&[
+    OpDef::new("arith.constant", constant).role(Role::Constant),
+    OpDef::new("chlo.constant", constant).role(Role::Constant),
+    OpDef::new("stablehlo.constant", constant).role(Role::Constant),
+    OpDef::new("tf.Const", constant).role(Role::Constant),
+    OpDef::new("tfl.pseudo_const", constant).role(Role::Constant),
+    OpDef::new("tfl.pseudo_qconst", constant).role(Role::Constant),
+    OpDef::general("tfl.no_value", |_| Ok(Step::Constant(vec![Value::None]))),
+]];
+
+fn constant(op: &mut Prepare) -> Result<Step> {
+    let [] = op.operands()?;
+    let value: Tensor = op.attr("value")?;
+    let (element, written) = (op.result_element(0)?, value.dtype());
+    // Quantized values are often written signless, or in a wider type than their storage.
+    let is_stored = element.quant.is_some() && written.is_integer();
+    ensure!(is_stored || written == element.dtype, "the value has elements {written}, but the result {element}");
+    let spec = op.result(value.shape())?;
+    let same_bytes = written == element.dtype || (written.bits() == element.dtype.bits() && written.bits() >= 8);
+    Ok(Step::constant(if same_bytes { value.reinterpret(spec) } else { Tensor::from_values(spec, value.values())? }))
+}

@@ -1,0 +1,79 @@
+//! A row of the op table.
+
+use super::{Prepare, Step};
+use crate::Result;
+use crate::eval::Rule;
+
+/// Checks an op, declares its results, does all one-time work, and returns the step to run.
+pub(crate) type PrepareFn = fn(&mut Prepare) -> Result<Step>;
+
+/// What the evaluator needs to know of an op, above all to run it in the float and simulated modes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// The modes give it dequantized operands, and ask for float results.
+    Compute,
+    /// Ends a block. It is never prepared.
+    Terminator,
+    /// Its results are made in their written types, and converted for the mode.
+    Constant,
+    /// Quantize, dequantize or requantize: in the modes only the conversions around it remain.
+    Quantize,
+    /// Passes its first operand through in float mode.
+    FakeQuant,
+    /// Records a range. Its `prepare` looks at the mode itself.
+    Stats,
+    /// Sees stored integers, so it always runs on its written types.
+    Storage,
+}
+
+pub(crate) struct OpDef {
+    pub name: &'static str,
+    pub prepare: PrepareFn,
+    pub role: Role,
+    pub general: bool,
+    pub strided: bool,
+    pub state: &'static [usize],
+    pub bias: Option<[usize; 3]>,
+    pub rules: &'static [&'static Rule],
+}
+
+impl OpDef {
+    /// An op that is prepared once the shapes of its operands are known: when planning, or else at run time.
+    pub const fn new(name: &'static str, prepare: PrepareFn) -> OpDef {
+        OpDef { name, prepare, role: Role::Compute, general: false, strided: false, state: &[], bias: None, rules: &[] }
+    }
+
+    /// An op that takes values of any kind and shape, such as a call, a loop or a read of a variable.
+    /// It is prepared when planning, from declared types, and the modes leave it alone.
+    pub const fn general(name: &'static str, prepare: PrepareFn) -> OpDef {
+        OpDef { general: true, ..OpDef::new(name, prepare) }
+    }
+
+    pub const fn terminator(name: &'static str) -> OpDef {
+        OpDef::general(name, |_| Ok(Step::forward([]))).role(Role::Terminator)
+    }
+
+    pub const fn role(self, role: Role) -> OpDef {
+        OpDef { role, ..self }
+    }
+
+    /// The op reads every operand through [`Prepare::stored_shape`], so a broadcast before it need not be built.
+    pub const fn strided(self) -> OpDef {
+        OpDef { strided: true, ..self }
+    }
+
+    /// The operands that the op updates. Its step has one more output for each that is present, of the same type.
+    pub const fn state(self, operands: &'static [usize]) -> OpDef {
+        OpDef { state: operands, ..self }
+    }
+
+    /// The positions from which the modes find the scale of a plain integer bias.
+    pub const fn bias(self, input: usize, weights: usize, bias: usize) -> OpDef {
+        OpDef { bias: Some([input, weights, bias]), ..self }
+    }
+
+    /// Every rule of a profile that the op may read.
+    pub const fn rules(self, rules: &'static [&'static Rule]) -> OpDef {
+        OpDef { rules, ..self }
+    }
+}

@@ -1,0 +1,76 @@
+//! The op table. An op is one row and one `prepare` function; `docs/adding-an-op.md` shows how.
+
+mod attributes;
+mod chlo;
+mod common;
+mod constant;
+mod def;
+mod prepare;
+mod quant;
+mod stablehlo;
+mod step;
+mod stub;
+mod tf;
+mod tfl;
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+pub(crate) use attributes::{check_axes, wrap_axis};
+pub(crate) use def::{OpDef, PrepareFn, Role};
+pub(crate) use prepare::{Operand, Prepare, Scope};
+pub(crate) use step::{Inputs, Prepared, Step, Trace};
+
+use crate::Result;
+use crate::error::unsupported;
+
+/// The rows of a family of ops, a slice for each of its files.
+type Family = &'static [&'static [OpDef]];
+
+const DIALECTS: &[&[Family]] =
+    &[&[constant::OPS, chlo::OPS, quant::OPS], stablehlo::FAMILIES, tfl::FAMILIES, tf::FAMILIES];
+
+/// Stands for the edge of a function, where values are converted as by an op.
+pub(crate) static BOUNDARY: OpDef = OpDef::terminator("func.func");
+
+/// Every row of the table.
+pub(crate) fn all() -> impl Iterator<Item = &'static OpDef> {
+    DIALECTS.iter().copied().flatten().copied().flatten().copied().flatten()
+}
+
+/// The row for `name`. `mhlo` ops are aliases of the StableHLO ones.
+pub(crate) fn find(name: &str) -> Option<&'static OpDef> {
+    static BY_NAME: LazyLock<HashMap<&str, &OpDef>> = LazyLock::new(|| all().map(|def| (def.name, def)).collect());
+    let alias = || BY_NAME.get(format!("stablehlo.{}", name.strip_prefix("mhlo.")?).as_str());
+    BY_NAME.get(name).or_else(alias).copied()
+}
+
+/// What runs for `name`: a stub that the user asked for, the table's row, or the module's own `tfr` definition.
+pub(crate) fn lookup(scope: Scope, name: &str) -> Result<&'static OpDef> {
+    if scope.options.stubs.iter().any(|stub| stub == name) {
+        return Ok(&stub::STUB);
+    }
+    let found = find(name).or_else(|| tf::control::composite(scope.module, name));
+    found.ok_or_else(|| unsupported!("goldbit cannot evaluate this op (see `goldbit ops`, and --stub)"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{HashMap, HashSet};
+
+    #[test]
+    fn no_op_has_two_rows() {
+        let mut names = HashSet::new();
+        super::all().for_each(|def| assert!(names.insert(def.name), "{}", def.name));
+    }
+
+    #[test]
+    fn rules_are_well_formed() {
+        let mut seen = HashMap::new();
+        for rule in super::all().flat_map(|def| def.rules) {
+            assert_eq!(rule.name.split('.').count(), 2, "{}", rule.name);
+            assert!(rule.builtin.iter().all(|choice| rule.choices.contains(choice)), "{}", rule.name);
+            assert_eq!(*seen.entry(rule.name).or_insert(rule.about), rule.about, "two rules are called {}", rule.name);
+        }
+    }
+}

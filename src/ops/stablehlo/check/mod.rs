@@ -1,0 +1,5 @@
+//! Assertions.
+
+use crate::ops::Family;
+
+pub(in crate::ops) const OPS: Family = &[];

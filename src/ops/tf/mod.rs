@@ -1,0 +1,11 @@
+//! The TensorFlow dialect, with `tf_executor` and `tfr`.
+
+pub(super) mod contraction;
+pub(super) mod control;
+pub(super) mod elementwise;
+pub(super) mod movement;
+pub(super) mod numeric;
+pub(super) mod reduction;
+
+pub(super) const FAMILIES: &[super::Family] =
+    &[contraction::OPS, control::OPS, elementwise::OPS, movement::OPS, numeric::OPS, reduction::OPS];

@@ -1,0 +1,12 @@
+//! The TensorFlow Lite dialect.
+
+pub(super) mod control;
+pub(super) mod dense;
+pub(super) mod elementwise;
+pub(super) mod movement;
+pub(super) mod numeric;
+pub(super) mod recurrent;
+pub(super) mod reduction;
+
+pub(super) const FAMILIES: &[super::Family] =
+    &[control::OPS, dense::OPS, elementwise::OPS, movement::OPS, numeric::OPS, recurrent::OPS, reduction::OPS];

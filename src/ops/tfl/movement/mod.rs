@@ -1,0 +1,5 @@
+//! Ops that move data.
+
+use crate::ops::Family;
+
+pub(in crate::ops) const OPS: Family = &[];

@@ -1,0 +1,5 @@
+//! Recurrent ops.
+
+use crate::ops::Family;
+
+pub(in crate::ops) const OPS: Family = &[];

@@ -1,0 +1,198 @@
+//! The tensor itself.
+
+use std::fmt;
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use ndarray::{ArrayViewD, IxDyn};
+
+use super::buffer::Buffer;
+use super::{DType, Element, Native, Quantization, Scalar, Spec, strings};
+use crate::Result;
+use crate::error::{ensure, invalid};
+
+/// A shape, an element type and row-major bytes. Clones share the bytes.
+#[derive(Clone)]
+pub struct Tensor {
+    pub(super) spec: Spec,
+    pub(super) buffer: Arc<Buffer>,
+}
+
+impl Tensor {
+    /// A tensor from its elements in row-major order.
+    pub fn from_slice<T: Native>(shape: &[usize], values: &[T]) -> Result<Tensor> {
+        Tensor::from_bytes(shape, T::DTYPE, bytemuck::cast_slice(values))
+    }
+
+    /// A tensor from little-endian bytes, [`DType::width`] of them for each element.
+    pub fn from_bytes(shape: &[usize], dtype: DType, bytes: &[u8]) -> Result<Tensor> {
+        ensure!(dtype != DType::String, "strings have no raw form");
+        Tensor::from_raw(Spec::new(shape, dtype), bytes)
+    }
+
+    /// A tensor of byte strings.
+    pub fn from_strings(shape: &[usize], values: &[impl AsRef<[u8]>]) -> Result<Tensor> {
+        let handles: Vec<u64> = values.iter().map(|value| strings::intern(value.as_ref())).collect();
+        Tensor::from_raw(Spec::new(shape, DType::String), bytemuck::cast_slice(&handles))
+    }
+
+    /// Copies `bytes`. Bits that a narrow type does not use are put in order: cleared, or copies of the sign.
+    pub(crate) fn from_raw(spec: Spec, bytes: &[u8]) -> Result<Tensor> {
+        ensure!(bytes.len() == spec.byte_len(), "{spec} takes {} bytes, found {}", spec.byte_len(), bytes.len());
+        let mut tensor = Tensor::zeros(spec)?;
+        tensor.bytes_mut().copy_from_slice(bytes);
+        tensor.normalize();
+        Ok(tensor)
+    }
+
+    /// See [`Tensor::from_raw`].
+    pub(crate) fn normalize(&mut self) {
+        let dtype = self.dtype();
+        let Some(unused @ 1..) = 8u32.checked_sub(dtype.bits()) else { return };
+        for byte in self.bytes_mut() {
+            *byte = match dtype {
+                DType::Bool => u8::from(*byte != 0),
+                _ if dtype.is_signed() => ((*byte << unused) as i8 >> unused) as u8,
+                _ => *byte << unused >> unused,
+            };
+        }
+    }
+
+    /// All bits zero. Fails past the memory limit.
+    pub(crate) fn zeros(spec: Spec) -> Result<Tensor> {
+        Ok(Tensor { buffer: Arc::new(Buffer::zeroed(&spec)?), spec })
+    }
+
+    /// Converts each value as [`Scalar::write`] does. Elements past the last value are zero.
+    pub(crate) fn from_values(spec: Spec, values: impl IntoIterator<Item = impl Into<Scalar>>) -> Result<Tensor> {
+        let mut tensor = Tensor::zeros(spec)?;
+        tensor.assign(values);
+        Ok(tensor)
+    }
+
+    /// A tensor of rank 0.
+    pub(crate) fn scalar(element: impl Into<Element>, value: impl Into<Scalar>) -> Tensor {
+        let spec = Spec::new([], element);
+        let mut tensor = Tensor { buffer: Arc::new(Buffer::copy_of(&[0; 16])), spec };
+        tensor.set(0, value);
+        tensor
+    }
+
+    /// The size of each axis.
+    pub fn shape(&self) -> &[usize] {
+        self.spec.shape()
+    }
+
+    /// The stored type: that of the integers, if the tensor is quantized.
+    pub fn dtype(&self) -> DType {
+        self.spec.dtype()
+    }
+
+    /// The scales and zero points, if the tensor is quantized.
+    pub fn quantization(&self) -> Option<&Quantization> {
+        self.spec.quant()
+    }
+
+    /// The little-endian elements in row-major order. For strings use [`Tensor::to_strings`].
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer.bytes()[..self.spec.byte_len()]
+    }
+
+    /// An `ndarray` view of the elements. Fails if they are not of type `T`.
+    pub fn view<T: Native>(&self) -> Result<ArrayViewD<'_, T>> {
+        ensure!(T::DTYPE == self.dtype(), "cannot view {} as {}", self.spec, T::DTYPE);
+        ArrayViewD::from_shape(IxDyn(self.shape()), self.as_slice()).map_err(|error| invalid!("{error}"))
+    }
+
+    /// The elements of a tensor of strings.
+    pub fn to_strings(&self) -> Result<Vec<Vec<u8>>> {
+        ensure!(self.dtype() == DType::String, "expected strings, found {}", self.spec);
+        Ok(self.as_slice::<u64>().iter().map(|&handle| strings::resolve(handle).to_vec()).collect())
+    }
+
+    pub(crate) fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.spec.len()
+    }
+
+    /// The bytes as items of type `T`, which the caller has matched to the element type.
+    pub(crate) fn as_slice<T: Pod>(&self) -> &[T] {
+        bytemuck::cast_slice(self.bytes())
+    }
+
+    /// Copies the bytes first if another tensor shares them.
+    pub(crate) fn as_mut_slice<T: Pod>(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(self.bytes_mut())
+    }
+
+    /// See [`Tensor::as_mut_slice`].
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut Arc::make_mut(&mut self.buffer).bytes_mut()[..self.spec.byte_len()]
+    }
+
+    /// The same bytes under another shape or element type of the same size.
+    pub(crate) fn reinterpret(&self, spec: Spec) -> Tensor {
+        debug_assert_eq!(spec.byte_len(), self.spec.byte_len(), "{} as {spec}", self.spec);
+        Tensor { spec, buffer: self.buffer.clone() }
+    }
+
+    /// The bytes of the element at a row-major position.
+    pub(crate) fn item(&self, position: usize) -> &[u8] {
+        let width = self.dtype().width();
+        &self.bytes()[position * width..][..width]
+    }
+
+    /// Sets every element to the bytes `item`.
+    pub(crate) fn fill(&mut self, item: &[u8]) {
+        kernels::strided::View::new(&[self.len()], 0, &[0]).copy(item.len(), item, self.bytes_mut());
+    }
+
+    pub(crate) fn get(&self, position: usize) -> Scalar {
+        Scalar::read(self.dtype(), self.item(position))
+    }
+
+    pub(crate) fn set(&mut self, position: usize, value: impl Into<Scalar>) {
+        let dtype = self.dtype();
+        value.into().write(dtype, &mut self.bytes_mut()[position * dtype.width()..][..dtype.width()]);
+    }
+
+    /// Overwrites the elements in order, converting each value as [`Scalar::write`] does.
+    pub(crate) fn assign(&mut self, values: impl IntoIterator<Item = impl Into<Scalar>>) {
+        let dtype = self.dtype();
+        for (item, value) in self.bytes_mut().chunks_exact_mut(dtype.width()).zip(values) {
+            value.into().write(dtype, item);
+        }
+    }
+
+    /// The stored values in row-major order.
+    pub(crate) fn values(&self) -> impl ExactSizeIterator<Item = Scalar> + Clone + '_ {
+        let dtype = self.dtype();
+        self.bytes().chunks_exact(dtype.width()).map(move |item| Scalar::read(dtype, item))
+    }
+
+    pub(crate) fn to_i64s(&self) -> Vec<i64> {
+        self.values().map(Scalar::to_i64).collect()
+    }
+
+    /// The stored values, without dequantizing.
+    pub(crate) fn to_f64s(&self) -> Vec<f64> {
+        self.values().map(Scalar::to_f64).collect()
+    }
+}
+
+/// Equal types and equal bits.
+impl PartialEq for Tensor {
+    fn eq(&self, other: &Tensor) -> bool {
+        self.spec == other.spec && self.bytes() == other.bytes()
+    }
+}
+
+impl fmt::Debug for Tensor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown: Vec<_> = self.values().take(16).map(|value| value.show(self.dtype())).collect();
+        write!(f, "[{}{}] : {}", shown.join(", "), if self.len() > 16 { ", …" } else { "" }, self.spec)
+    }
+}

@@ -1,0 +1,17 @@
+//! Tensors: a shape, an element type and shared contiguous bytes.
+
+mod buffer;
+mod data;
+mod dtype;
+mod quantization;
+mod scalar;
+mod spec;
+pub(crate) mod strings;
+
+pub(crate) use buffer::{MemoryLimit, Pool, check_memory};
+pub use data::Tensor;
+pub use dtype::{DType, Native};
+pub(crate) use quantization::Granularity;
+pub use quantization::Quantization;
+pub(crate) use scalar::Scalar;
+pub(crate) use spec::{Element, Spec};
