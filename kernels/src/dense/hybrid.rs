@@ -1,0 +1,1 @@
+//! Quantization of the float input of a hybrid op.

@@ -1,0 +1,1 @@
+//! Vector forms of transcendental functions.

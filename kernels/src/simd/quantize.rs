@@ -1,0 +1,1 @@
+//! Vector forms of quantize, dequantize and fake-quant.
