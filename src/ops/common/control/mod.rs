@@ -1,1 +1,9 @@
-//! Control flow, calls and state: what the dialects share.
+//! Calls, branches and loops, whether over regions or functions.
+
+mod body;
+mod structured;
+mod types;
+
+pub(in crate::ops) use body::Body;
+pub(in crate::ops) use structured::{call, case, if_else, pass_on, repeat};
+pub(in crate::ops) use types::check_types;

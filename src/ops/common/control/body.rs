@@ -1,0 +1,79 @@
+//! What a control op runs: one of its regions, or a function.
+
+use std::sync::Arc;
+
+use super::check_types;
+use crate::eval::{Callee, Context, Mode};
+use crate::ir::{Function, Module, Type, ValueId};
+use crate::ops::Prepare;
+use crate::{Result, Value};
+
+enum Target {
+    Region(usize),
+    Function(Callee),
+}
+
+pub(in crate::ops) struct Body {
+    target: Target,
+    /// What messages call it.
+    name: String,
+    pub inputs: Vec<Type>,
+    pub results: Vec<Type>,
+}
+
+impl Body {
+    pub fn region(op: &Prepare, index: usize) -> Result<Body> {
+        let block = op.region(index)?;
+        let types = |values: &[ValueId]| values.iter().map(|&value| op.type_of(value)).collect();
+        let (inputs, results) = (types(&block.arguments), types(block.returned()));
+        Ok(Body { target: Target::Region(index), name: format!("region {index}"), inputs, results })
+    }
+
+    pub fn regions(op: &Prepare) -> Result<Vec<Body>> {
+        (0..op.ir().regions.len()).map(|index| Body::region(op, index)).collect()
+    }
+
+    /// The function of the op's module that is called `name`.
+    pub fn function(op: &Prepare, name: &str) -> Result<Body> {
+        let callee = op.callee(name)?;
+        let function = op.module().find(name).map(|index| &op.module().functions[index]);
+        Ok(Body::calling(op, callee, function.expect("the callee was found")))
+    }
+
+    /// The function that the op's `attribute` names.
+    pub fn named_by(op: &Prepare, attribute: &str) -> Result<Body> {
+        Body::function(op, op.attr(attribute)?)
+    }
+
+    /// A function of a module that the op carries.
+    pub fn embedded(op: &Prepare, module: &Arc<Module>, index: usize) -> Body {
+        Body::calling(op, op.embedded_callee(module.clone(), index), &module.functions[index])
+    }
+
+    fn calling(op: &Prepare, callee: Callee, function: &Function) -> Body {
+        let in_mode = |ty: &Type| if op.mode() == Mode::Float { ty.expressed() } else { ty.clone() };
+        Body {
+            target: Target::Function(callee),
+            name: format!("@{}", function.name),
+            inputs: function.inputs.iter().map(in_mode).collect(),
+            results: function.results.iter().map(in_mode).collect(),
+        }
+    }
+
+    /// Checks that values of these types can be passed in.
+    pub fn check_inputs(&self, op: &Prepare, passed: &[Type]) -> Result<()> {
+        check_types(op, &format!("the arguments of {}", self.name), passed, &self.inputs)
+    }
+
+    /// Checks that what comes out has these types.
+    pub fn check_results(&self, op: &Prepare, expected: &[Type]) -> Result<()> {
+        check_types(op, &format!("the results of {}", self.name), &self.results, expected)
+    }
+
+    pub fn run(&self, context: &mut Context, arguments: &[Value]) -> Result<Vec<Value>> {
+        match &self.target {
+            Target::Region(index) => context.region(*index, arguments),
+            Target::Function(callee) => context.call(callee, arguments),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The steps of calls, branches and loops.
+
+use super::{Body, check_types};
+use crate::error::ensure;
+use crate::ops::{Prepare, Step};
+use crate::{Result, Value};
+
+/// Each result is the operand at its position, of whatever kind.
+pub(in crate::ops) fn pass_on(op: &mut Prepare) -> Result<Step> {
+    if !op.ir().operands.is_empty() {
+        check_types(op, "the results", &op.declared, &op.operand_types())?;
+    }
+    // Passing known shapes on lets the ops that follow be prepared before the run.
+    if op.operands.iter().all(|operand| operand.spec().is_some()) {
+        for operand in op.all_operands()? {
+            op.result_like(&operand)?;
+        }
+    }
+    Ok(Step::forward(0..op.operand_count()))
+}
+
+/// Runs `body` on all the operands.
+pub(in crate::ops) fn call(op: &Prepare, body: Body) -> Result<Step> {
+    body.check_inputs(op, &op.operand_types())?;
+    body.check_results(op, &op.declared)?;
+    Ok(Step::general(move |context, operands| body.run(context, operands)))
+}
+
+/// Runs `then` if the first operand is true, or else `otherwise`, on the other operands.
+pub(in crate::ops) fn if_else(op: &Prepare, then: Body, otherwise: Body) -> Result<Step> {
+    branch(op, vec![then, otherwise], |condition| Ok(usize::from(!is_true(condition)?)))
+}
+
+/// Runs the branch that the first operand counts to, or the last if there is none, on the other operands.
+pub(in crate::ops) fn case(op: &Prepare, branches: Vec<Body>) -> Result<Step> {
+    branch(op, branches, |index| {
+        let index = index.tensor()?;
+        ensure!(
+            index.len() == 1 && index.dtype().is_integer(),
+            "expected one integer as the index, found {}",
+            index.spec()
+        );
+        Ok(index.get(0).to_i64().try_into().unwrap_or(usize::MAX))
+    })
+}
+
+fn branch(op: &Prepare, branches: Vec<Body>, choose: fn(&Value) -> Result<usize>) -> Result<Step> {
+    ensure!(op.operand_count() > 0, "expected an operand that chooses the branch");
+    ensure!(!branches.is_empty(), "expected at least one branch");
+    let passed = op.operand_types();
+    for branch in &branches {
+        branch.check_inputs(op, &passed[1..])?;
+        branch.check_results(op, &op.declared)?;
+    }
+    Ok(Step::general(move |context, operands| {
+        branches[choose(&operands[0])?.min(branches.len() - 1)].run(context, &operands[1..])
+    }))
+}
+
+/// Runs `body` on the operands, and again on its results, for as long as `condition` holds of them.
+/// A condition may yield more values after its first, and these then take the place of the ones that it was given.
+pub(in crate::ops) fn repeat(op: &Prepare, condition: Body, body: Body) -> Result<Step> {
+    let carried = op.operand_types();
+    condition.check_inputs(op, &carried)?;
+    body.check_inputs(op, &carried)?;
+    body.check_results(op, &condition.inputs)?;
+    body.check_results(op, &op.declared)?;
+    let yielded = condition.results.len();
+    ensure!(yielded == 1 || yielded == carried.len() + 1, "expected one result of the condition, found {yielded}");
+    Ok(Step::general(move |context, operands| {
+        let (mut values, mut iterations) = (operands.to_vec(), 0);
+        loop {
+            let mut verdict = condition.run(context, &values)?;
+            ensure!(verdict.len() == yielded, "the condition gave {} values, expected {yielded}", verdict.len());
+            if yielded > 1 {
+                values = verdict.split_off(1);
+            }
+            if !is_true(&verdict[0])? {
+                return Ok(values);
+            }
+            iterations += 1;
+            context.check_iterations(iterations)?;
+            let next = body.run(context, &values)?;
+            context.recycle(std::mem::replace(&mut values, next).into_iter().chain(verdict));
+        }
+    }))
+}
+
+/// One element is true unless it is zero or the empty string. Any other tensor is true unless it is empty.
+fn is_true(value: &Value) -> Result<bool> {
+    let tensor = value.tensor()?;
+    Ok(if tensor.len() == 1 { tensor.get(0).parts() != (0.0, 0.0) } else { tensor.len() > 1 })
+}

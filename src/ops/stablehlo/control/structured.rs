@@ -1,0 +1,69 @@
+//! Calls, branches, loops and tuples.
+
+use crate::error::{ensure, invalid};
+use crate::ir::Type;
+use crate::ops::common::control::{self, Body, check_types};
+use crate::ops::{OpDef, Prepare, Step};
+use crate::tensor::Spec;
+use crate::{DType, Result, Value};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::terminator("func.return"),
+    OpDef::terminator("stablehlo.return"),
+    OpDef::general("func.call", |op| control::call(op, Body::named_by(op, "callee")?)),
+    OpDef::general("stablehlo.case", case),
+    OpDef::general("stablehlo.composite", composite),
+    OpDef::general("stablehlo.get_tuple_element", get_tuple_element),
+    OpDef::general("stablehlo.if", if_else),
+    OpDef::general("stablehlo.optimization_barrier", control::pass_on),
+    OpDef::general("stablehlo.tuple", tuple),
+    OpDef::general("stablehlo.while", repeat),
+];
+
+fn scalar(dtype: DType) -> [Type; 1] {
+    [(&Spec::new([], dtype)).into()]
+}
+
+fn two_regions(op: &Prepare) -> Result<[Body; 2]> {
+    Body::regions(op)?.try_into().map_err(|_| invalid!("expected 2 regions, found {}", op.ir().regions.len()))
+}
+
+fn if_else(op: &mut Prepare) -> Result<Step> {
+    check_types(op, "the operands", &op.operand_types(), &scalar(DType::Bool))?;
+    let [true_branch, false_branch] = two_regions(op)?;
+    control::if_else(op, true_branch, false_branch)
+}
+
+fn case(op: &mut Prepare) -> Result<Step> {
+    check_types(op, "the operands", &op.operand_types(), &scalar(DType::I32))?;
+    control::case(op, Body::regions(op)?)
+}
+
+fn repeat(op: &mut Prepare) -> Result<Step> {
+    let [cond, body] = two_regions(op)?;
+    cond.check_results(op, &scalar(DType::Bool))?;
+    control::repeat(op, cond, body)
+}
+
+fn composite(op: &mut Prepare) -> Result<Step> {
+    let name: &str = op.attr("name")?;
+    let is_namespaced = name.contains('.') && name.split('.').all(|part| !part.is_empty());
+    ensure!(is_namespaced, "expected a name with a namespace, such as \"my.op\", found {name:?}");
+    control::call(op, Body::named_by(op, "decomposition")?)
+}
+
+fn tuple(op: &mut Prepare) -> Result<Step> {
+    check_types(op, "the results", &op.declared, &[Type::Tuple(op.operand_types())])?;
+    Ok(Step::general(|_, operands| Ok(vec![Value::Tuple(operands.into())])))
+}
+
+fn get_tuple_element(op: &mut Prepare) -> Result<Step> {
+    let index: usize = op.attr("index")?;
+    let [Type::Tuple(items)] = &op.operand_types()[..] else { return Err(invalid!("expected one operand, a tuple")) };
+    ensure!(index < items.len(), "index {index} is out of range for a tuple of {}", items.len());
+    check_types(op, "the results", &op.declared, &items[index..=index])?;
+    Ok(Step::general(move |_, operands| match &operands[0] {
+        Value::Tuple(items) if index < items.len() => Ok(vec![items[index].clone()]),
+        other => Err(invalid!("expected a tuple of more than {index}, found {other}")),
+    }))
+}
