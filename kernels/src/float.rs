@@ -66,6 +66,12 @@ impl Format {
         Format { exponent_bits, mantissa_bits, bias, specials }
     }
 
+    /// How many bits a code has.
+    #[inline]
+    pub const fn bits(self) -> u32 {
+        self.exponent_bits + self.mantissa_bits + !matches!(self.specials, Specials::ExponentOnly) as u32
+    }
+
     /// The sign's bit, which lies just above the magnitude.
     #[inline]
     pub const fn sign_bit(self) -> u32 {

@@ -1,1 +1,18 @@
-//! Float, integer and complex arithmetic, element by element.
+//! Elementwise functions of every element type.
+//!
+//! Each op is a formula on one of three compute types: `i128`, `f64` or complex `f64`. Elements are widened,
+//! computed and stored back with one rounding or wrap. The common ops also have tuned loops on native types.
+
+mod binary;
+mod complex;
+mod convert;
+mod exponential;
+mod function;
+mod kind;
+mod tuned;
+
+pub use binary::{BinaryOp, Direction};
+pub use convert::{conversion, convert};
+pub use exponential::{exp_f32, logistic_f32, tanh_f32};
+pub use function::{Binary, Function, Unary};
+pub use kind::Kind;

@@ -1,1 +1,5 @@
-//! Arithmetic element by element: what the dialects share.
+//! Elementwise ops.
+
+mod known;
+
+pub(in crate::ops) use known::{KnownOp, binary_function, binary_op, known_region};

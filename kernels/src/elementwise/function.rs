@@ -1,0 +1,119 @@
+//! An elementwise function that is ready to run on the bytes of its operands.
+
+use std::sync::Arc;
+
+use num_complex::Complex64;
+
+use super::Kind;
+use crate::strided::Walk;
+
+type Row<const N: usize> = dyn Fn([&[u8]; N], &mut [u8]) + Send + Sync;
+
+/// A function of `N` elements, for one choice of types.
+#[derive(Clone)]
+pub struct Function<const N: usize> {
+    operand_widths: [usize; N],
+    result_width: usize,
+    row: Arc<Row<N>>,
+}
+
+pub type Unary = Function<1>;
+pub type Binary = Function<2>;
+
+impl<const N: usize> Function<N> {
+    /// `row` gets operands that have one element, or as many as the result.
+    pub(super) fn new(
+        operand_widths: [usize; N],
+        result_width: usize,
+        row: impl Fn([&[u8]; N], &mut [u8]) + Send + Sync + 'static,
+    ) -> Self {
+        Function { operand_widths, result_width, row: Arc::new(row) }
+    }
+
+    /// A formula on the values of integers, or on the bits of floats. Its result wraps.
+    pub(super) fn integer(
+        operand: Kind,
+        result: Kind,
+        formula: impl Fn([i128; N]) -> i128 + Send + Sync + 'static,
+    ) -> Self {
+        Function::plain(operand, result, Kind::read_integer, Box::new(formula), Kind::write_integer)
+    }
+
+    /// A formula on floats. Its result is rounded once.
+    pub(super) fn real(operand: Kind, result: Kind, formula: impl Fn([f64; N]) -> f64 + Send + Sync + 'static) -> Self {
+        Function::plain(operand, result, Kind::read_real, Box::new(formula), Kind::write_real)
+    }
+
+    /// A formula on complex numbers. Each part of its result is rounded once.
+    pub(super) fn complex(
+        operand: Kind,
+        result: Kind,
+        formula: impl Fn([Complex64; N]) -> Complex64 + Send + Sync + 'static,
+    ) -> Self {
+        Function::plain(operand, result, Kind::read_complex, Box::new(formula), Kind::write_complex)
+    }
+
+    /// The formula is boxed so that one loop serves all ops.
+    fn plain<T: 'static>(
+        operand: Kind,
+        result: Kind,
+        read: impl Fn(Kind, &[u8]) -> T + Send + Sync + 'static,
+        formula: Box<dyn Fn([T; N]) -> T + Send + Sync>,
+        write: impl Fn(Kind, T, &mut [u8]) + Send + Sync + 'static,
+    ) -> Self {
+        let width = operand.width();
+        Function::new([width; N], result.width(), move |operands, out| {
+            for (position, item) in out.chunks_exact_mut(result.width()).enumerate() {
+                let values = operands.map(|bytes| read(operand, element(bytes, width, position)));
+                write(result, formula(values), item);
+            }
+        })
+    }
+
+    /// Fills `out`. Each operand has as many elements as `out`, or one that serves for all. No slice need be aligned.
+    #[inline]
+    pub fn apply(&self, operands: [&[u8]; N], out: &mut [u8]) {
+        (self.row)(operands, out);
+    }
+
+    /// Fills `out` from operands that broadcast as [`Walk::broadcast`] says.
+    pub fn apply_broadcast(&self, walk: &Walk<N>, operands: [&[u8]; N], out: &mut [u8]) {
+        let counts = walk.steps.map(|step| if step == 0 { 1 } else { walk.row });
+        walk.rows([0; N], |position, offsets| {
+            let rows = std::array::from_fn(|i| {
+                let width = self.operand_widths[i];
+                &operands[i][offsets[i] * width..][..counts[i] * width]
+            });
+            self.apply(rows, &mut out[position * self.result_width..][..walk.row * self.result_width]);
+        });
+    }
+}
+
+/// Functions whose result has the type of their operands.
+impl Binary {
+    /// `accumulators[i] = f(accumulators[i], items[i])`, for slices of one length.
+    pub fn accumulate(&self, accumulators: &mut [u8], items: &[u8]) {
+        const CHUNK: usize = 512;
+        let mut previous = [0; CHUNK];
+        for (accumulators, items) in accumulators.chunks_mut(CHUNK).zip(items.chunks(CHUNK)) {
+            let previous = &mut previous[..accumulators.len()];
+            previous.copy_from_slice(accumulators);
+            self.apply([previous, items], accumulators);
+        }
+    }
+
+    /// `accumulator = f(accumulator, item)` for each item in turn.
+    pub fn fold(&self, accumulator: &mut [u8], items: &[u8]) {
+        let previous = &mut [0; 16][..self.result_width];
+        for item in items.chunks_exact(self.result_width) {
+            previous.copy_from_slice(accumulator);
+            self.apply([previous, item], accumulator);
+        }
+    }
+}
+
+/// The element at `position` of an operand, or its only one.
+#[inline(always)]
+pub(super) fn element(bytes: &[u8], width: usize, position: usize) -> &[u8] {
+    if bytes.len() == width { bytes } else { &bytes[position * width..][..width] }
+}

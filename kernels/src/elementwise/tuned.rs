@@ -1,0 +1,168 @@
+//! Loops on native types for the common ops. Each gives the bits of the op's formula.
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use num_traits::{Float, WrappingAdd, WrappingMul, WrappingSub};
+
+use super::{Binary, BinaryOp, Direction, Kind, Unary};
+use crate::float::{NAN_F32, NAN_F64};
+use crate::simd::Isa;
+
+/// Lets any bytes be read as elements.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+pub(super) struct Unaligned<T>(pub T);
+
+/// `f` on each element, compiled for `isa`.
+pub(super) fn map<T: Pod, U: Pod>(isa: Isa, f: impl Fn(T) -> U + Copy + Send + Sync + 'static) -> Unary {
+    Unary::new([size_of::<T>()], size_of::<U>(), move |[operand], out| {
+        let (operand, out): (&[Unaligned<T>], &mut [Unaligned<U>]) = (cast_slice(operand), cast_slice_mut(out));
+        isa.run(
+            #[inline(always)]
+            || match operand {
+                [x] => out.fill(Unaligned(f(x.0))),
+                _ => {
+                    for (out, x) in out.iter_mut().zip(operand) {
+                        out.0 = f(x.0);
+                    }
+                }
+            },
+        );
+    })
+}
+
+/// `f` on each pair of elements, compiled for `isa`.
+pub(super) fn zip<T: Pod, U: Pod>(isa: Isa, f: impl Fn(T, T) -> U + Copy + Send + Sync + 'static) -> Binary {
+    Binary::new([size_of::<T>(); 2], size_of::<U>(), move |[lhs, rhs], out| {
+        isa.run(
+            #[inline(always)]
+            || zip_row(cast_slice(lhs), cast_slice(rhs), cast_slice_mut(out), f),
+        );
+    })
+}
+
+/// As [`zip`], for the baseline instruction set only, which halves the code.
+fn zip_baseline<T: Pod, U: Pod>(f: impl Fn(T, T) -> U + Copy + Send + Sync + 'static) -> Binary {
+    Binary::new([size_of::<T>(); 2], size_of::<U>(), move |[lhs, rhs], out| {
+        zip_row(cast_slice(lhs), cast_slice(rhs), cast_slice_mut(out), f);
+    })
+}
+
+#[inline(always)]
+fn zip_row<T: Pod, U: Pod>(
+    lhs: &[Unaligned<T>],
+    rhs: &[Unaligned<T>],
+    out: &mut [Unaligned<U>],
+    f: impl Fn(T, T) -> U,
+) {
+    match (lhs, rhs) {
+        (&[Unaligned(a)], &[Unaligned(b)]) => out.fill(Unaligned(f(a, b))),
+        (&[Unaligned(a)], _) => {
+            for (out, b) in out.iter_mut().zip(rhs) {
+                out.0 = f(a, b.0);
+            }
+        }
+        (_, &[Unaligned(b)]) => {
+            for (out, a) in out.iter_mut().zip(lhs) {
+                out.0 = f(a.0, b);
+            }
+        }
+        _ => {
+            for ((out, a), b) in out.iter_mut().zip(lhs).zip(rhs) {
+                out.0 = f(a.0, b.0);
+            }
+        }
+    }
+}
+
+pub(super) trait Real: Float + Pod + Send + Sync {
+    const CANONICAL_NAN: Self;
+
+    #[inline(always)]
+    fn canonical(self) -> Self {
+        if self.is_nan() { Self::CANONICAL_NAN } else { self }
+    }
+}
+
+impl Real for f32 {
+    const CANONICAL_NAN: f32 = NAN_F32;
+}
+
+impl Real for f64 {
+    const CANONICAL_NAN: f64 = NAN_F64;
+}
+
+pub(super) fn binary(isa: Isa, op: BinaryOp, kind: Kind) -> Option<Binary> {
+    match kind {
+        Kind::F32 => real::<f32>(isa, op),
+        Kind::F64 => real::<f64>(isa, op),
+        Kind::Bool => wrapping::<u8>(op.as_logic()?),
+        Kind::Signed(8) => wrapping::<u8>(op).or_else(|| ordered::<i8>(op)),
+        Kind::Unsigned(8) => wrapping::<u8>(op).or_else(|| ordered::<u8>(op)),
+        Kind::Signed(16) | Kind::Unsigned(16) => wrapping::<u16>(op),
+        Kind::Signed(32) => wrapping::<u32>(op).or_else(|| ordered::<i32>(op)).or_else(|| shift_32(isa, op)),
+        Kind::Unsigned(32) => wrapping::<u32>(op).or_else(|| shift_32(isa, op)),
+        Kind::Signed(64) => wrapping::<u64>(op).or_else(|| ordered::<i64>(op)),
+        Kind::Unsigned(64) => wrapping::<u64>(op),
+        _ => None,
+    }
+}
+
+fn real<T: Real>(isa: Isa, op: BinaryOp) -> Option<Binary> {
+    Some(match op {
+        BinaryOp::Add => zip(isa, |a: T, b| (a + b).canonical()),
+        BinaryOp::Subtract => zip(isa, |a: T, b| (a - b).canonical()),
+        BinaryOp::Multiply => zip(isa, |a: T, b| (a * b).canonical()),
+        BinaryOp::Divide => zip(isa, |a: T, b| (a / b).canonical()),
+        BinaryOp::Maximum => {
+            zip(isa, |a: T, b| if (a > b) | a.is_nan() | ((a == b) & a.is_sign_positive()) { a } else { b }.canonical())
+        }
+        BinaryOp::Minimum => {
+            zip(isa, |a: T, b| if (a < b) | a.is_nan() | ((a == b) & a.is_sign_negative()) { a } else { b }.canonical())
+        }
+        BinaryOp::Compare(direction) => zip(isa, comparison::<T>(direction)),
+        _ => return None,
+    })
+}
+
+/// The integer ops for which signs do not matter.
+fn wrapping<T>(op: BinaryOp) -> Option<Binary>
+where
+    T: Pod + WrappingAdd + WrappingSub + WrappingMul + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T>,
+{
+    Some(match op {
+        BinaryOp::Add => zip_baseline(|a: T, b| a.wrapping_add(&b)),
+        BinaryOp::Subtract => zip_baseline(|a: T, b| a.wrapping_sub(&b)),
+        BinaryOp::Multiply => zip_baseline(|a: T, b| a.wrapping_mul(&b)),
+        BinaryOp::And => zip_baseline(|a: T, b| a & b),
+        BinaryOp::Or => zip_baseline(|a: T, b| a | b),
+        BinaryOp::Xor => zip_baseline(|a: T, b| a ^ b),
+        _ => return None,
+    })
+}
+
+fn ordered<T: Pod + Ord>(op: BinaryOp) -> Option<Binary> {
+    Some(match op {
+        BinaryOp::Maximum => zip_baseline(T::max),
+        BinaryOp::Minimum => zip_baseline(T::min),
+        BinaryOp::Compare(direction) => zip_baseline(comparison::<T>(direction)),
+        _ => return None,
+    })
+}
+
+/// The shifts that JAX's random numbers are made of.
+fn shift_32(isa: Isa, op: BinaryOp) -> Option<Binary> {
+    Some(match op {
+        BinaryOp::ShiftLeft => zip(isa, u32::unbounded_shl),
+        BinaryOp::ShiftRightLogical => zip(isa, u32::unbounded_shr),
+        _ => return None,
+    })
+}
+
+/// One loop without branches serves all six directions.
+fn comparison<T: PartialOrd>(direction: Direction) -> impl Fn(T, T) -> u8 + Copy + Send + Sync {
+    let [less, equal, greater, unordered] = direction.outcomes().map(u8::from);
+    let [less, equal, greater] = [less, equal, greater].map(|outcome| outcome ^ unordered);
+    move |a, b| ((u8::from(a < b) & less) | (u8::from(a == b) & equal) | (u8::from(a > b) & greater)) ^ unordered
+}
