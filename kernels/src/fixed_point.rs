@@ -74,3 +74,9 @@ pub fn rounding_shift(x: i32, shift: u32) -> i32 {
     let mask = ((1u32 << shift) - 1) as i32;
     (x >> shift) + i32::from(x & mask > (mask >> 1) + i32::from(x < 0))
 }
+
+/// XNNPACK's scaling between 8-bit types: a multiplier with 8 fraction bits, and ties up (`qs8-vcvt`).
+#[inline]
+pub fn scale_q8(x: i32, real: f32) -> i32 {
+    saturate_i32((i64::from(x) * i64::from((256.0 * real).round_ties_even() as i32) + 128) >> 8)
+}

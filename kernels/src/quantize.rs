@@ -1,5 +1,12 @@
 //! Between real values and stored integers.
 
+use bytemuck::{cast_slice, cast_slice_mut};
+use rayon::iter::{IndexedParallelIterator, ParallelIterator};
+use rayon::slice::{ParallelSlice, ParallelSliceMut};
+
+use crate::simd::{self, Isa};
+use crate::strided::Walk;
+
 /// One scale and zero point, with the range that stored integers are clamped to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Affine {
@@ -9,22 +16,238 @@ pub struct Affine {
     pub max: i64,
 }
 
-impl Affine {
+/// How a real value becomes a stored integer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rounding {
     /// `stablehlo.uniform_quantize`: the zero point goes in before rounding, and ties go to even.
+    Even,
+    /// `tfl.quantize`: ties go away from zero, and the zero point goes in afterwards (`reference/quantize.h`).
+    Away,
+    /// As `Away`, of an f64 quotient.
+    AwayF64,
+    /// A product with the f32 reciprocal of the scale, ties to even, and then the zero point.
+    Reciprocal,
+}
+
+impl Affine {
+    /// The real number that is rounded, and the integer that it rounds to.
     #[inline(always)]
-    pub fn quantize_even(&self, x: f32) -> i64 {
-        let shifted = x / self.scale + self.zero_point as f32;
-        (shifted.round_ties_even() as i64).clamp(self.min, self.max)
+    pub fn steps(&self, x: f32, rounding: Rounding) -> (f64, i64) {
+        let real = match rounding {
+            Rounding::Even => f64::from(x / self.scale + self.zero_point as f32),
+            Rounding::Away => f64::from(x / self.scale),
+            Rounding::AwayF64 => f64::from(x) / f64::from(self.scale),
+            Rounding::Reciprocal => f64::from(x * (1.0 / self.scale)),
+        };
+        let to_even = matches!(rounding, Rounding::Even | Rounding::Reciprocal);
+        (real, if to_even { real.round_ties_even() } else { real.round() } as i64)
     }
 
-    /// `tfl.quantize`: ties go away from zero, and the zero point goes in afterwards (`reference/quantize.h`).
+    #[inline(always)]
+    pub fn quantize(&self, x: f32, rounding: Rounding) -> i64 {
+        let zero_point = if rounding == Rounding::Even { 0 } else { self.zero_point };
+        self.steps(x, rounding).1.saturating_add(zero_point).clamp(self.min, self.max)
+    }
+
+    /// See [`Rounding::Even`].
+    #[inline(always)]
+    pub fn quantize_even(&self, x: f32) -> i64 {
+        self.quantize(x, Rounding::Even)
+    }
+
+    /// See [`Rounding::Away`].
     #[inline(always)]
     pub fn quantize_away(&self, x: f32) -> i64 {
-        ((x / self.scale).round() as i64).saturating_add(self.zero_point).clamp(self.min, self.max)
+        self.quantize(x, Rounding::Away)
     }
 
     #[inline(always)]
     pub fn dequantize(&self, stored: i64) -> f32 {
         stored.wrapping_sub(self.zero_point) as f32 * self.scale
+    }
+
+    /// Whether every integer involved is exact in an f32, as the vector kernels need.
+    fn is_small(&self) -> bool {
+        [self.zero_point, self.min, self.max].iter().all(|value| value.unsigned_abs() < 1 << 20)
+    }
+}
+
+/// The Rust type that holds stored integers. Those of 2 and 4 bits take a byte each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    I8,
+    U8,
+    I16,
+    U16,
+    I32,
+    U32,
+    I64,
+}
+
+/// Evaluates `$body` with `$T` as the Rust type of a [`Storage`].
+macro_rules! with_storage {
+    ($storage:expr, $T:ident => $body:expr) => {
+        with_storage!($storage, $T, $body, I8 i8, U8 u8, I16 i16, U16 u16, I32 i32, U32 u32, I64 i64)
+    };
+    ($storage:expr, $T:ident, $body:expr, $($variant:ident $rust:ty),+) => {
+        match $storage {
+            $($crate::quantize::Storage::$variant => {
+                type $T = $rust;
+                $body
+            })+
+        }
+    };
+}
+
+pub(crate) use with_storage;
+
+impl Storage {
+    #[inline]
+    pub fn width(self) -> usize {
+        with_storage!(self, T => size_of::<T>())
+    }
+
+    /// The integer at `position` of little-endian `bytes`.
+    #[inline]
+    pub fn get(self, bytes: &[u8], position: usize) -> i64 {
+        with_storage!(self, T => {
+            let item: T = bytemuck::pod_read_unaligned(&bytes[position * size_of::<T>()..][..size_of::<T>()]);
+            num_traits::AsPrimitive::as_(item)
+        })
+    }
+}
+
+/// Calls `work` on matching pieces of `input` and `out`, which hold `len` elements, on several threads if that pays.
+pub(crate) fn in_pieces<A: Sync, B: Send>(
+    len: usize,
+    input: &[A],
+    out: &mut [B],
+    work: &(dyn Fn(&[A], &mut [B]) + Sync),
+) {
+    const PIECE: usize = 1 << 17;
+    if len < 2 * PIECE || rayon::current_num_threads() == 1 {
+        return work(input, out);
+    }
+    let pieces = out.par_chunks_mut(out.len() / len * PIECE).zip(input.par_chunks(input.len() / len * PIECE));
+    pieces.for_each(|(out, input)| work(input, out));
+}
+
+/// The parameters of a whole tensor.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub storage: Storage,
+    pub channels: Vec<Affine>,
+    /// Gives each element's position in `channels`, with a step of 0 or 1.
+    pub walk: Walk<1>,
+}
+
+impl Grid {
+    pub fn quantize(&self, rounding: Rounding, input: &[f32], out: &mut [u8]) {
+        let (isa, storage) = (Isa::active(), self.storage);
+        if let [affine] = self.channels.as_slice() {
+            return in_pieces(input.len(), input, out, &|x, out| quantize_run(isa, affine, rounding, storage, x, out));
+        }
+        let (length, width) = (self.walk.row, storage.width());
+        self.walk.rows([0], |position, [channel]| {
+            let (input, out) = (&input[position..][..length], &mut out[position * width..][..length * width]);
+            if self.walk.steps == [0] {
+                return quantize_run(isa, &self.channels[channel], rounding, storage, input, out);
+            }
+            with_storage!(storage, T => {
+                for ((y, &x), affine) in cast_slice_mut::<u8, T>(out).iter_mut().zip(input).zip(&self.channels[channel..]) {
+                    *y = affine.quantize(x, rounding) as T;
+                }
+            });
+        });
+    }
+
+    pub fn dequantize(&self, input: &[u8], out: &mut [f32]) {
+        let (isa, storage) = (Isa::active(), self.storage);
+        if let [affine] = self.channels.as_slice() {
+            return in_pieces(out.len(), input, out, &|input, out| dequantize_run(isa, affine, storage, input, out));
+        }
+        let (length, width) = (self.walk.row, storage.width());
+        self.walk.rows([0], |position, [channel]| {
+            let (input, out) = (&input[position * width..][..length * width], &mut out[position..][..length]);
+            if self.walk.steps == [0] {
+                return dequantize_run(isa, &self.channels[channel], storage, input, out);
+            }
+            for (position, (y, affine)) in out.iter_mut().zip(&self.channels[channel..]).enumerate() {
+                *y = affine.dequantize(storage.get(input, position));
+            }
+        });
+    }
+}
+
+fn quantize_run(isa: Isa, affine: &Affine, rounding: Rounding, storage: Storage, input: &[f32], out: &mut [u8]) {
+    let done = if affine.is_small() { simd::quantize::quantize(isa, affine, rounding, storage, input, out) } else { 0 };
+    with_storage!(storage, T => {
+        for (y, &x) in cast_slice_mut::<u8, T>(out)[done..].iter_mut().zip(&input[done..]) {
+            *y = affine.quantize(x, rounding) as T;
+        }
+    });
+}
+
+fn dequantize_run(isa: Isa, affine: &Affine, storage: Storage, input: &[u8], out: &mut [f32]) {
+    #[inline(always)]
+    fn small<T: Copy + Into<i32>>(isa: Isa, affine: &Affine, input: &[T], out: &mut [f32]) {
+        let (scale, zero_point) = (affine.scale, affine.zero_point as i32);
+        isa.run(
+            #[inline(always)]
+            || {
+                for (y, &x) in out.iter_mut().zip(input) {
+                    *y = (x.into() - zero_point) as f32 * scale;
+                }
+            },
+        );
+    }
+    match storage {
+        Storage::I8 if affine.is_small() => small::<i8>(isa, affine, cast_slice(input), out),
+        Storage::U8 if affine.is_small() => small(isa, affine, input, out),
+        Storage::I16 if affine.is_small() => small::<i16>(isa, affine, cast_slice(input), out),
+        _ => out.iter_mut().enumerate().for_each(|(position, y)| *y = affine.dequantize(storage.get(input, position))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::test_runner::{Config, RngSeed};
+    use proptest::{prop_assert_eq, prop_oneof, proptest, sample::select, strategy::Strategy};
+
+    use super::*;
+
+    const RANGES: [(Storage, i64, i64); 5] = [
+        (Storage::I8, -127, 127),
+        (Storage::I8, -8, 7),
+        (Storage::U8, 0, 255),
+        (Storage::I16, -32768, 32767),
+        (Storage::U16, 0, 65535),
+    ];
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn runs_agree_with_the_scalar_functions(
+            (storage, min, max) in select(&RANGES[..]),
+            rounding in select(&[Rounding::Even, Rounding::Away, Rounding::AwayF64, Rounding::Reciprocal][..]),
+            scale in prop_oneof![select(&[0.1f32, 0.25, 1e-40][..]), 1e-3f32..10.0],
+            zero_point in 0i64..8,
+            halves in vec(prop_oneof![(-600..600).prop_map(|half| half as f32), proptest::num::f32::ANY], 0..100),
+        ) {
+            let affine = Affine { scale, zero_point, min, max };
+            let input: Vec<f32> = halves.iter().map(|half| half * 0.5 * scale).collect();
+            for isa in Isa::available() {
+                let (mut words, mut reals) = (vec![0u16; input.len()], vec![0.0; input.len()]);
+                let codes = &mut cast_slice_mut(&mut words)[..input.len() * storage.width()];
+                quantize_run(isa, &affine, rounding, storage, &input, codes);
+                dequantize_run(isa, &affine, storage, codes, &mut reals);
+                for (position, &x) in input.iter().enumerate() {
+                    let code = affine.quantize(x, rounding);
+                    prop_assert_eq!((storage.get(codes, position), reals[position]), (code, affine.dequantize(code)));
+                }
+            }
+        }
     }
 }

@@ -1,1 +1,6 @@
-//! Quantized arithmetic and activations, element by element.
+//! The arithmetic of LiteRT's elementwise and activation kernels on stored integers.
+
+pub mod gemmlowp;
+mod map;
+
+pub use map::CodeMap;

@@ -1,0 +1,168 @@
+//! `tfl.quantize` and `tfl.dequantize` (LiteRT's `quantize.cc` and `dequantize.h`).
+
+use kernels::quantize::{Affine, Rounding};
+use kernels::requantize::{self, Rescale};
+
+use super::convert::{self, Roundings, code_map, each_element, position, quantization};
+use crate::error::ensure;
+use crate::eval::Rule;
+use crate::ir::Attributes;
+use crate::ops::{OpDef, Prepare, Role, Step};
+use crate::tensor::Spec;
+use crate::{DType, Quantization, Result};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tfl.quantize", quantize).role(Role::Quantize).rules(RULES),
+    OpDef::new("tfl.dequantize", dequantize).role(Role::Quantize),
+];
+
+const RULES: &[&Rule] = &[&FROM_FLOAT, &FROM_INT8, &FROM_INT16];
+
+static FROM_FLOAT: Rule = Rule {
+    name: "quantize.float",
+    about: "How f32 is quantized with one scale: `divide-away` is round(x / s), ties away from zero; `divide-even` \
+            rounds x / s + z to even; `reciprocal` is x * (1 / s), ties to even; `reciprocal-blocks` does that in \
+            blocks of 8 and divides in f64 in the tail; `reciprocal-int8` is `reciprocal` for 8 bits, else in blocks.",
+    choices: &["divide-away", "divide-even", "reciprocal", "reciprocal-blocks", "reciprocal-int8"],
+    builtin: ["divide-away", "reciprocal-blocks", "reciprocal-int8", "divide-away", "divide-away"],
+};
+
+static FROM_INT8: Rule = Rule {
+    name: "quantize.int8",
+    about: "How 8 bits are requantized to 8 bits: `double-up-blocks` is `double-up` in blocks of 16 and `double` in \
+            the tail; `q8` has a multiplier with 8 fraction bits where the sign stays, and else is `double-up-blocks`.",
+    choices: &["double", "double-up", "single", "f32", "f64", "double-up-blocks", "q8"],
+    builtin: ["double", "double-up-blocks", "q8", "double", "single"],
+};
+
+static FROM_INT16: Rule = Rule {
+    name: "quantize.int16",
+    about: "The rounding of a requantization from or to any type but one of 8 bits.",
+    choices: requantize::Rounding::NAMES,
+    builtin: ["double", "double", "double", "double", "single"],
+};
+
+fn quantize(op: &mut Prepare) -> Result<Step> {
+    let [operand] = op.operands()?;
+    let result = op.result(operand.shape())?;
+    // The kernels know nothing of a narrowed range.
+    let whole = Quantization::per_tensor(result.dtype(), 1.0, 0);
+    let to = Quantization { min: whole.min, max: whole.max, ..quantization(&result, "result")?.clone() };
+    match operand.quant() {
+        Some(from) if from.scales.len() == 1 && to.scales.len() == 1 => {
+            requantize(op, &operand, &result, [from.affine(0), to.affine(0)])
+        }
+        Some(from) => {
+            let (from, rounding) = (from.clone(), named_rounding(op.rule(&FROM_INT16)));
+            Ok(each_element(move |position, stored| {
+                let [from, to] = [&from, &to].map(|quant| quant.affine(quant.channel(operand.shape(), position)));
+                Requantizer::new(from, to, Some(rounding)).apply(stored.to_i64())
+            }))
+        }
+        None if operand.dtype() == DType::F32 => {
+            let roundings = float_roundings(op, &result, &to);
+            convert::quantize(op, &to, operand.shape(), roundings)
+        }
+        None => {
+            ensure!(operand.dtype().is_float(), "expected a float or quantized operand, found {operand}");
+            Ok(each_element(move |position, x| {
+                to.affine(to.channel(operand.shape(), position)).quantize_away(x.to_f64() as f32)
+            }))
+        }
+    }
+}
+
+/// Every kernel set leaves channels and 4 bits to the reference (`optimized/optimized_ops.h` has the blocks).
+fn float_roundings(op: &Prepare, result: &Spec, to: &Quantization) -> Roundings {
+    if to.scales.len() != 1 || !matches!(to.storage, DType::I8 | DType::U8 | DType::I16) {
+        return Rounding::Away.into();
+    }
+    match op.rule(&FROM_FLOAT) {
+        "divide-away" => Rounding::Away.into(),
+        "divide-even" => Rounding::Even.into(),
+        "reciprocal" => Rounding::Reciprocal.into(),
+        "reciprocal-int8" if to.storage.bits() == 8 => Rounding::Reciprocal.into(),
+        _ => Roundings { body: Rounding::Reciprocal, tail: result.len() % 8 },
+    }
+}
+
+fn named_rounding(choice: &str) -> requantize::Rounding {
+    requantize::Rounding::named(choice).unwrap_or(requantize::Rounding::Double)
+}
+
+#[derive(Clone, Copy)]
+struct Requantizer {
+    from: Affine,
+    to: Affine,
+    /// Absent for XNNPACK's multiplier of 8 fraction bits.
+    rescale: Option<Rescale>,
+}
+
+impl Requantizer {
+    fn new(from: Affine, to: Affine, rounding: Option<requantize::Rounding>) -> Requantizer {
+        let real = f64::from(from.scale) / f64::from(to.scale);
+        Requantizer { from, to, rescale: rounding.map(|rounding| Rescale::new(real, rounding)) }
+    }
+
+    fn scale(&self, stored: i64) -> i64 {
+        let centred = kernels::fixed_point::saturate_i32(stored.saturating_sub(self.from.zero_point));
+        match self.rescale {
+            Some(rescale) => rescale.apply(centred).into(),
+            None => kernels::fixed_point::scale_q8(centred, self.from.scale / self.to.scale).into(),
+        }
+    }
+
+    fn apply(&self, stored: i64) -> i64 {
+        self.scale(stored).saturating_add(self.to.zero_point).clamp(self.to.min, self.to.max)
+    }
+}
+
+fn requantize(op: &mut Prepare, operand: &Spec, result: &Spec, [from, to]: [Affine; 2]) -> Result<Step> {
+    let bytes = operand.dtype().bits() == 8 && result.dtype().bits() == 8;
+    let delegated = operand.dtype() == result.dtype() && (1.0 / 256.0..=128.0).contains(&(from.scale / to.scale));
+    let (rounding, tail) = match op.rule(if bytes { &FROM_INT8 } else { &FROM_INT16 }) {
+        "q8" if delegated => (None, 0),
+        "q8" | "double-up-blocks" => (Some(requantize::Rounding::DoubleUp), operand.len() % 16),
+        choice => (Some(named_rounding(choice)), 0),
+    };
+    let split = operand.len() - tail;
+    let [body, tail] =
+        [rounding, Some(requantize::Rounding::Double)].map(|rounding| Requantizer::new(from, to, rounding));
+    op.explain(|| {
+        move |inputs, index, trace| {
+            let position = position(inputs[0].shape(), index);
+            let (stored, used) = (inputs[0].get(position).to_i64(), if position < split { body } else { tail });
+            trace.note("q", stored);
+            trace.note("q - zero point", stored.saturating_sub(from.zero_point));
+            trace.note("ratio of the scales", f64::from(from.scale) / f64::from(to.scale));
+            if let Some(Rescale { multiplier, .. }) = used.rescale {
+                trace.note("multiplier", multiplier.mantissa);
+                trace.note("shift", multiplier.shift);
+            }
+            trace.note("scaled and rounded", used.scale(stored));
+            trace.note("result zero point", to.zero_point);
+            trace.note(format_args!("clamped to [{}, {}]", to.min, to.max), used.apply(stored));
+            Ok(())
+        }
+    });
+    let map = code_map(operand, result, move |stored| body.apply(stored))?;
+    Ok(Step::unary(move |x, out| {
+        map.apply(x.bytes(), out.bytes_mut());
+        (split..x.len()).for_each(|position| out.set(position, tail.apply(x.get(position).to_i64())));
+    }))
+}
+
+fn dequantize(op: &mut Prepare) -> Result<Step> {
+    let [operand] = op.operands()?;
+    let result = op.result(operand.shape())?;
+    ensure!(result.dtype().is_float(), "expected a float result, found {result}");
+    if operand.dtype().small_float().is_some() {
+        let element = result.element().clone();
+        return Ok(op.nested("stablehlo.convert", &[(&operand).into()], &[element], Attributes::default())?.step);
+    }
+    let from = quantization(&operand, "or f16 operand")?.clone();
+    if result.dtype() == DType::F32 {
+        return convert::dequantize(op, &from, operand.shape());
+    }
+    Ok(each_element(move |position, q| from.affine(from.channel(operand.shape(), position)).dequantize(q.to_i64())))
+}
