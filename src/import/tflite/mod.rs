@@ -1,13 +1,93 @@
 //! TensorFlow Lite models, as flatbuffers or as their JSON.
+//!
+//! A model becomes the IR that its MLIR would give, so that each op has one implementation.
 
-use crate::Result;
-use crate::error::unsupported;
-use crate::ir::Module;
+mod builtins;
+mod constants;
+mod flexbuffer;
+mod json;
+mod operators;
+mod options;
+mod schema;
+mod subgraph;
+mod table;
+mod tensors;
 
-pub(crate) fn read(_name: &str, _bytes: &[u8]) -> Result<Module> {
-    Err(unsupported!("flatbuffers are not supported"))
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use constants::Buffers;
+pub(crate) use flexbuffer::read_map as read_flexbuffer_map;
+use operators::Code;
+use subgraph::Subgraph;
+use table::{File, Table, item};
+
+use crate::error::invalid;
+use crate::ir::{Function, Location, Module, Signature, Source};
+use crate::{DType, Result};
+
+/// What the subgraphs of a model share.
+struct Model<'a> {
+    source: Arc<Source>,
+    codes: Vec<Code>,
+    buffers: Buffers<'a>,
+    /// The name and the type of each subgraph's function.
+    declarations: Vec<Function>,
 }
 
-pub(crate) fn read_json(_name: &str, _text: &str) -> Result<Module> {
-    Err(unsupported!("flatbuffer JSON is not supported"))
+pub(crate) fn read(name: &str, bytes: &[u8]) -> Result<Module> {
+    let (source, file) = (Source::new(name, String::new()), File::new(bytes, bytes.len()));
+    let module = Table::binary_root(&file).and_then(|root| module(&source, &root));
+    module.map_err(|error| error.at(source.place(Location::Unknown)))
+}
+
+pub(crate) fn read_json(name: &str, text: &str) -> Result<Module> {
+    let (source, file) = (Source::new(name, String::new()), File::new(&[], text.len()));
+    let module = json::parse(text).and_then(|json| module(&source, &Table::json(&file, &json, "the model")?));
+    module.map_err(|error| error.at(source.place(Location::Unknown)))
+}
+
+fn module(source: &Arc<Source>, root: &Table) -> Result<Module> {
+    let subgraphs = root.tables((2, "subgraphs"))?;
+    item(&subgraphs, 0, "subgraph")?;
+    let mut model = Model {
+        source: source.clone(),
+        codes: root.tables((1, "operator_codes"))?.iter().map(Code::read).collect::<Result<_>>()?,
+        buffers: Buffers::new(root.tables((4, "buffers"))?),
+        declarations: Vec::new(),
+    };
+    let mut names = HashSet::new();
+    for (index, table) in subgraphs.iter().enumerate() {
+        let mut name = if index == 0 { "main".into() } else { table.string((4, "name"))? };
+        while name.is_empty() || !names.insert(name.clone()) {
+            name = format!("{}_{index}", if name.is_empty() { "subgraph" } else { &name });
+        }
+        let declaration = Subgraph::new(&model, index, table)?.declaration(name)?;
+        model.declarations.push(declaration);
+    }
+    let define = |(index, table)| Subgraph::new(&model, index, table)?.definition();
+    let mut functions: Vec<Function> = subgraphs.iter().enumerate().map(define).collect::<Result<_>>()?;
+    for table in root.tables((7, "signature_defs"))? {
+        let index = table.int((4, "subgraph_index"), DType::U32)?;
+        let signature = signature(&table, item(&subgraphs, index, "subgraph")?)?;
+        let function = &mut functions[index as usize];
+        function.signatures.push(signature);
+        function.is_private = false;
+    }
+    Ok(Module { source: source.clone(), functions, is_flatbuffer: true, ..Module::default() })
+}
+
+fn signature(table: &Table, subgraph: &Table) -> Result<Signature> {
+    let key = table.string((2, "signature_key"))?;
+    let names = |own, of_subgraph| {
+        let positions: HashMap<i64, usize> = subgraph.ints(of_subgraph, DType::I32)?.into_iter().zip(0..).collect();
+        let name = |entry: &Table| {
+            let index = entry.int((1, "tensor_index"), DType::U32)?;
+            let stray = || invalid!("signature {key:?} names tensor {index}, which is not among its {}", of_subgraph.1);
+            Ok((entry.string((0, "name"))?, *positions.get(&index).ok_or_else(stray)?))
+        };
+        table.tables(own)?.iter().map(name).collect::<Result<_>>()
+    };
+    let (inputs, outputs) = (names((0, "inputs"), subgraph::INPUTS)?, names((1, "outputs"), subgraph::OUTPUTS)?);
+    Ok(Signature { key, inputs, outputs })
 }

@@ -1,0 +1,147 @@
+//! The contents of a flatbuffer's tensors, as constant ops.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use super::table::{Field, Table, item};
+use super::tensors::Entry;
+use crate::error::{ensure, invalid};
+use crate::ir::{Attribute, Attributes, Dense, DenseData, Type};
+use crate::tensor::Spec;
+use crate::{DType, Result, Tensor};
+
+const BUFFER: Field = (2, "buffer");
+
+/// The buffers of a model.
+pub(super) struct Buffers<'a> {
+    tables: Vec<Table<'a>>,
+    /// Tensors often share a buffer, and then share its copy.
+    decoded: RefCell<HashMap<(i64, DType, usize), Tensor>>,
+}
+
+impl<'a> Buffers<'a> {
+    pub fn new(tables: Vec<Table<'a>>) -> Buffers<'a> {
+        Buffers { tables, decoded: RefCell::default() }
+    }
+
+    /// The stored elements of a dense tensor, if the file holds them.
+    pub fn tensor(&self, entry: &Entry) -> Result<Option<Tensor>> {
+        let Some(spec) = entry.spec() else { return Ok(None) };
+        self.decode(entry.table.int(BUFFER, DType::U32)?, Spec::new(spec.shape(), spec.dtype()))
+    }
+
+    fn bytes(&self, index: i64) -> Result<Cow<'a, [u8]>> {
+        // Buffer 0 is the empty one, even where there are none.
+        if index == 0 && self.tables.is_empty() {
+            return Ok(Cow::default());
+        }
+        payload(item(&self.tables, index, "buffer")?, (0, "data"), (1, "offset"), (2, "size"))
+    }
+
+    fn decode(&self, index: i64, spec: Spec) -> Result<Option<Tensor>> {
+        let key = (index, spec.dtype(), spec.len());
+        if let Some(tensor) = self.decoded.borrow().get(&key) {
+            return Ok(Some(tensor.reinterpret(spec)));
+        }
+        let bytes = self.bytes(index)?;
+        if bytes.is_empty() && !spec.is_empty() {
+            return Ok(None);
+        }
+        let tensor = if spec.dtype() == DType::String { strings(&bytes, &spec)? } else { numbers(&bytes, spec)? };
+        self.decoded.borrow_mut().insert(key, tensor.clone());
+        Ok(Some(tensor))
+    }
+
+    /// The name and the attributes of the op that gives a tensor which no operator computes.
+    pub fn constant(&self, entry: &Entry, ty: &Type) -> Result<(&'static str, Attributes)> {
+        let is_quantized = ty.is_quantized();
+        let mut attributes = Attributes::default();
+        if is_quantized {
+            attributes.insert("qtype", Attribute::Type(ty.clone()));
+        }
+        let stored = ty.element().map_or(ty.clone(), |element| ty.with_element(element.dtype));
+        let (index, spec) = (entry.table.int(BUFFER, DType::U32)?, entry.spec());
+        let zeros = |spec: &Spec| DenseData::Splat(Tensor::scalar(spec.dtype(), 0));
+        let mut names = ["tfl.pseudo_const", "tfl.pseudo_qconst"];
+        let data = match (spec, entry.table.table((6, "sparsity"))?) {
+            (Some(spec), _) if entry.table.flag((5, "is_variable"))? => {
+                attributes.insert("tfl.is_variable", Attribute::Unit);
+                zeros(&spec)
+            }
+            (Some(spec), Some(sparsity)) => {
+                let len = self.bytes(index)?.len() * 8 / packed_bits(spec.dtype());
+                let values = self.decode(index, Spec::new([len], spec.dtype()))?;
+                attributes
+                    .insert("compressed_data", Attribute::dense(values.ok_or_else(|| invalid!("it has no data"))?));
+                attributes.insert("s_param", sparsity_parameter(&sparsity)?);
+                names = ["tfl.pseudo_sparse_const", "tfl.pseudo_sparse_qconst"];
+                zeros(&spec)
+            }
+            _ => self.tensor(entry)?.map_or(DenseData::Missing("dense_resource<__elided__>".into()), DenseData::Full),
+        };
+        attributes.insert("value", Attribute::Dense(Dense { ty: stored, data }));
+        Ok((names[usize::from(is_quantized)], attributes))
+    }
+}
+
+/// Bytes in a vector or, in a model past 2 GiB, after the flatbuffer.
+pub(super) fn payload<'a>(table: &Table<'a>, inline: Field, offset: Field, size: Field) -> Result<Cow<'a, [u8]>> {
+    // An offset of 1 is the writer's placeholder.
+    let offset @ 2.. = table.int(offset, DType::U64)? else { return table.bytes(inline) };
+    let bytes = table.file.slice(offset as usize, table.int(size, DType::U64)? as usize)?;
+    table.file.charge(bytes.len())?;
+    Ok(bytes.into())
+}
+
+fn packed_bits(dtype: DType) -> usize {
+    if dtype.is_integer() { dtype.bits() as usize } else { 8 * dtype.width() }
+}
+
+/// Narrow integers are packed from the low bits up.
+fn numbers(bytes: &[u8], spec: Spec) -> Result<Tensor> {
+    let bits = packed_bits(spec.dtype());
+    let needed = spec.len().saturating_mul(bits).div_ceil(8);
+    ensure!(bytes.len() >= needed, "{spec} takes {needed} bytes, but its buffer has {}", bytes.len());
+    if bits >= 8 {
+        return Tensor::from_raw(spec, &bytes[..needed]);
+    }
+    let unpacked: Vec<u8> = (0..spec.len()).map(|at| bytes[at * bits / 8] >> (at * bits % 8)).collect();
+    Tensor::from_raw(spec, &unpacked)
+}
+
+/// A count, the offset of each string and of their end, and the bytes (`string_util.h`).
+fn strings(bytes: &[u8], spec: &Spec) -> Result<Tensor> {
+    let mut words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word) as usize);
+    let count = words.next().unwrap_or(0);
+    ensure!(count == spec.len(), "found {count} strings for {spec}");
+    let offsets: Vec<usize> = words.take(count + 1).collect();
+    let strings: Option<Vec<_>> = offsets.windows(2).map(|ends| bytes.get(ends[0]..ends[1])).collect();
+    Tensor::from_strings(spec.shape(), &strings.ok_or_else(|| invalid!("its strings lie outside their buffer"))?)
+}
+
+fn sparsity_parameter(sparsity: &Table) -> Result<Attribute> {
+    let list = |values: Vec<i64>| Attribute::Array(values.into_iter().map(Attribute::int).collect());
+    let dimension = |table: &Table| {
+        let vector = |tag, value| {
+            let kinds = ["NONE", "Int32Vector", "Uint16Vector", "Uint8Vector"];
+            let dtype = [DType::I32, DType::I32, DType::U16, DType::U8][table.case(tag, DType::U8, &kinds)?];
+            table.table(value)?.unwrap_or(table.empty()).ints((0, "values"), dtype).map(list)
+        };
+        let formats = ["DENSE", "SPARSE_CSR"];
+        let fields = [
+            ("format", Attribute::string(formats[table.case((0, "format"), DType::I8, &formats)?])),
+            ("dense_size", Attribute::int(table.int((1, "dense_size"), DType::I32)?)),
+            ("segments", vector((2, "array_segments_type"), (3, "array_segments"))?),
+            ("indices", vector((4, "array_indices_type"), (5, "array_indices"))?),
+        ];
+        Ok(Attribute::Record("tfl.dimension_metadata".into(), fields.into_iter().collect()))
+    };
+    let dimensions = sparsity.tables((2, "dim_metadata"))?.iter().map(dimension).collect::<Result<_>>()?;
+    let fields = [
+        ("traversal_order", list(sparsity.ints((0, "traversal_order"), DType::I32)?)),
+        ("block_map", list(sparsity.ints((1, "block_map"), DType::I32)?)),
+        ("dim_metadata", Attribute::Array(dimensions)),
+    ];
+    Ok(Attribute::Record("tfl.sparsity_parameter".into(), fields.into_iter().collect()))
+}
