@@ -9,6 +9,11 @@ pub fn strides(shape: &[usize]) -> Vec<usize> {
     strides
 }
 
+/// [`strides`], as a view takes them.
+pub fn signed_strides(shape: &[usize]) -> Vec<isize> {
+    strides(shape).into_iter().map(|stride| stride as isize).collect()
+}
+
 /// The coordinates of the element at row-major `position`.
 pub fn unravel(shape: &[usize], mut position: usize) -> Vec<usize> {
     let mut index = vec![0; shape.len()];
@@ -91,6 +96,9 @@ impl<const N: usize> Walk<N> {
         if self.row == 0 {
             return;
         }
+        if self.outer.is_empty() {
+            return visit(0, start);
+        }
         // Each axis that is left has a size of at least 2, so there are fewer than 64.
         let mut index = [0usize; 64];
         let (mut position, mut offsets) = (0, start);
@@ -137,27 +145,57 @@ impl View {
         View::new(target, 0, &broadcast_strides(shape, target.len()))
     }
 
-    /// Copies elements of `width` bytes (1, 2, 4, 8 or 16) from `source` to `out`.
-    pub fn copy(&self, width: usize, source: &[u8], out: &mut [u8]) {
-        match width {
-            1 => self.copy_items::<1>(source, out),
-            2 => self.copy_items::<2>(source, out),
-            4 => self.copy_items::<4>(source, out),
-            8 => self.copy_items::<8>(source, out),
-            _ => self.copy_items::<16>(source, out),
-        }
+    /// Whether the view is the start of its source, in order.
+    pub fn is_prefix(&self) -> bool {
+        self.start == 0 && self.walk.outer.is_empty() && self.walk.steps == [1]
     }
 
-    fn copy_items<const WIDTH: usize>(&self, source: &[u8], out: &mut [u8]) {
-        let (source, out) = (source.as_chunks::<WIDTH>().0, out.as_chunks_mut::<WIDTH>().0);
-        let (length, [step]) = (self.walk.row, self.walk.steps);
-        self.walk.rows([self.start], |position, [offset]| {
-            let row = &mut out[position..position + length];
-            match step {
-                0 => row.fill(source[offset]),
-                1 => row.copy_from_slice(&source[offset..offset + length]),
-                _ => row.iter_mut().zip(0..).for_each(|(item, i)| *item = source[offset.wrapping_add_signed(i * step)]),
-            }
+    /// Copies elements of `width` bytes (1, 2, 4, 8 or 16) from `source` to `out`.
+    pub fn copy(&self, width: usize, source: &[u8], out: &mut [u8]) {
+        self.copy_from(0, width, source, out);
+    }
+
+    /// [`View::copy`] with the view moved on by `shift` elements.
+    pub fn copy_from(&self, shift: usize, width: usize, source: &[u8], out: &mut [u8]) {
+        by_width!(width, N => self.walk.read::<N>(self.start + shift, source.as_chunks().0, out.as_chunks_mut().0));
+    }
+}
+
+impl Walk<1> {
+    /// Copies the view that begins at `start` to `out`, row by row.
+    #[inline]
+    pub(crate) fn read<const N: usize>(&self, start: usize, source: &[[u8; N]], out: &mut [[u8; N]]) {
+        self.rows([start], |position, [offset]| {
+            read_row(source, offset, self.steps[0], &mut out[position..position + self.row]);
         });
     }
 }
+
+/// Fills `row` with the elements of `source` that are `step` apart from `offset` on.
+#[inline(always)]
+pub(crate) fn read_row<const N: usize>(source: &[[u8; N]], offset: usize, step: isize, row: &mut [[u8; N]]) {
+    match (step, row) {
+        (_, [only]) => *only = source[offset],
+        (0, row) => row.fill(source[offset]),
+        (1, row) => row.copy_from_slice(&source[offset..offset + row.len()]),
+        (_, row) => row.iter_mut().zip(0..).for_each(|(item, i)| *item = source[offset.wrapping_add_signed(i * step)]),
+    }
+}
+
+/// Evaluates `$body` with the constant `$n` set to the width of an element in bytes.
+macro_rules! by_width {
+    ($width:expr, $n:ident => $body:expr) => {
+        by_width!($width, $n => $body, 1 2 4 8 16)
+    };
+    ($width:expr, $n:ident => $body:expr, $($each:literal)+) => {
+        match $width {
+            $($each => {
+                const $n: usize = $each;
+                $body
+            })+
+            other => unreachable!("no element is {other} bytes wide"),
+        }
+    };
+}
+
+pub(crate) use by_width;

@@ -1,0 +1,157 @@
+//! Slices whose bounds are operands.
+
+use kernels::movement::{Layout, Span, Transfer};
+use kernels::strided::{View, signed_strides};
+
+use super::operands::{check_count, check_indices, check_stored_alike};
+use super::view::{counts, select};
+use crate::Result;
+use crate::error::{ensure, invalid};
+use crate::ops::{Inputs, Prepare, Step};
+
+pub(crate) fn slice(op: &mut Prepare) -> Result<Step> {
+    let [input, _, _] = op.operands()?;
+    let (begin, size) = (op.ints_per_axis(1, "begin", input.rank())?, op.ints_per_axis(2, "size", input.rank())?);
+    let mut spans = Vec::new();
+    for (axis, &extent) in input.shape().iter().enumerate() {
+        let (begin, size) = (begin[axis], size[axis]);
+        ensure!((0..=extent as i64).contains(&begin), "begin {begin} is outside axis {axis} of {input}");
+        let left = extent as i64 - begin;
+        ensure!((-1..=left).contains(&size), "size {size} from {begin} does not fit in axis {axis} of {input}");
+        spans.push(Span::new(begin as usize, if size == -1 { left } else { size } as usize));
+    }
+    select(op, &spans, counts(&spans))
+}
+
+/// One `begin:end:stride` of a strided slice. A bound that is masked is `None`.
+struct Bounds {
+    begin: Option<i64>,
+    end: Option<i64>,
+    stride: i64,
+    /// `end` counts from the start.
+    is_offset: bool,
+}
+
+impl Bounds {
+    fn span(&self, size: usize) -> Span {
+        let size = size as i64;
+        let (first, last) = if self.stride > 0 { (0, size) } else { (size - 1, -1) };
+        let place = |index: i64| (if index < 0 { index + size } else { index }).clamp(first.min(last), first.max(last));
+        let start = self.begin.map_or(first, place);
+        let end = self.end.map_or(last, |end| place(if self.is_offset { end.saturating_add(start) } else { end }));
+        let distance = ((end - start) * self.stride.signum()).max(0) as u64;
+        let count = distance.div_ceil(self.stride.unsigned_abs()) as usize;
+        Span { start: start.max(0) as usize, count, step: self.stride as isize }
+    }
+}
+
+/// What a strided slice selects from `shape`, and the shape of its result. `begin`, `end` and `strides` are operands 1 to 3.
+pub(crate) fn strided_spans(op: &Prepare, shape: &[usize]) -> Result<(Vec<Span>, Vec<usize>)> {
+    let (begin, end, strides) = (op.int_vector(1, "begin")?, op.int_vector(2, "end")?, op.int_vector(3, "strides")?);
+    let count = begin.len();
+    let found = [count, end.len(), strides.len()];
+    ensure!(found == [count; 3], "expected begin, end and strides of one length, found {found:?}");
+    let mask = |name: &str| -> Result<Vec<bool>> {
+        let bits: i64 = op.attr_or(name, 0)?;
+        Ok((0..count).map(|entry| entry < 64 && bits >> entry & 1 == 1).collect())
+    };
+    let (no_begin, no_end, shrinks) = (mask("begin_mask")?, mask("end_mask")?, mask("shrink_axis_mask")?);
+    let (ellipsis, new_axis) = (mask("ellipsis_mask")?, mask("new_axis_mask")?);
+    ensure!(ellipsis.iter().filter(|&&set| set).count() <= 1, "ellipsis_mask has more than one bit set");
+    let named = (0..count).filter(|&entry| !ellipsis[entry] && !new_axis[entry]).count();
+    let unnamed = shape.len().checked_sub(named).ok_or_else(|| invalid!("cannot slice {named} axes of {shape:?}"))?;
+    let is_offset = op.attr_or("offset", false)?;
+
+    let (mut spans, mut result) = (Vec::new(), Vec::new());
+    for entry in 0..count {
+        let axis = spans.len();
+        if ellipsis[entry] {
+            spans.extend(shape[axis..axis + unnamed].iter().copied().map(Span::whole));
+            result.extend(&shape[axis..axis + unnamed]);
+        } else if new_axis[entry] {
+            result.push(1);
+        } else {
+            ensure!(strides[entry] != 0, "the stride of axis {axis} is 0");
+            let (begin, end) = ((!no_begin[entry]).then_some(begin[entry]), (!no_end[entry]).then_some(end[entry]));
+            let span = Bounds { begin, end, stride: strides[entry], is_offset }.span(shape[axis]);
+            if shrinks[entry] {
+                let (index, size) = (begin.unwrap_or(0), shape[axis] as i64);
+                ensure!((-size..size).contains(&index), "index {index} is out of range for axis {axis} of {shape:?}");
+                spans.push(Span::new(span.start, 1));
+            } else {
+                spans.push(span);
+                result.push(span.count);
+            }
+        }
+    }
+    result.extend(&shape[spans.len()..]);
+    spans.extend(shape[spans.len()..].iter().copied().map(Span::whole));
+    Ok((spans, result))
+}
+
+pub(crate) fn strided_slice(op: &mut Prepare) -> Result<Step> {
+    let [input, _, _, _] = op.operands()?;
+    let (spans, shape) = strided_spans(op, input.shape())?;
+    select(op, &spans, shape)
+}
+
+/// Places a window inside the first operand, by start indices that are the elements of some other operands.
+struct Placement {
+    operands: std::ops::Range<usize>,
+    /// For each axis, the last start at which the window fits, and the stride.
+    axes: Vec<(i64, isize)>,
+}
+
+impl Placement {
+    fn new(op: &Prepare, operands: std::ops::Range<usize>, window: &[usize]) -> Result<Placement> {
+        let (operand, mut count) = (op.operand(0)?, 0);
+        for position in operands.clone() {
+            let indices = op.operand(position)?;
+            check_indices("the start indices", &indices)?;
+            count += indices.len();
+        }
+        check_count("the start indices", count, operand.rank())?;
+        let fits = window.len() == operand.rank() && window.iter().zip(operand.shape()).all(|(part, all)| part <= all);
+        ensure!(fits, "a slice of shape {window:?} does not fit in {operand}");
+        let last = operand.shape().iter().zip(window).map(|(all, part)| (all - part) as i64);
+        Ok(Placement { operands, axes: last.zip(signed_strides(operand.shape())).collect() })
+    }
+
+    /// Clamps, so that the window stays inside.
+    fn offset(&self, inputs: &Inputs) -> usize {
+        let starts = self.operands.clone().flat_map(|position| inputs[position].values());
+        starts
+            .zip(&self.axes)
+            .map(|(start, &(last, stride))| start.to_i64().clamp(0, last) as usize * stride as usize)
+            .sum()
+    }
+}
+
+/// A window of `shape` from the first operand, at the start indices in the operands `starts`.
+pub(crate) fn dynamic_slice(op: &mut Prepare, starts: std::ops::Range<usize>, shape: &[usize]) -> Result<Step> {
+    let (operand, placement) = (op.operand(0)?, Placement::new(op, starts, shape)?);
+    op.result_from(&operand, shape)?;
+    let (view, width) = (View::new(shape, 0, &signed_strides(operand.shape())), operand.dtype().width());
+    Ok(Step::kernel(move |inputs, outputs| {
+        view.copy_from(placement.offset(inputs), width, inputs[0].bytes(), outputs[0].bytes_mut());
+        Ok(())
+    }))
+}
+
+/// The start indices are the elements of all operands after the update.
+pub(crate) fn dynamic_update_slice(op: &mut Prepare) -> Result<Step> {
+    let (operand, update) = (op.operand(0)?, op.operand(1)?);
+    check_stored_alike("the update", &update, &operand)?;
+    let placement = Placement::new(op, 2..op.operand_count(), update.shape())?;
+    op.result_like(&operand)?;
+    let transfer = Transfer::new(update.shape(), &Layout::dense(update.shape()), &Layout::dense(operand.shape()));
+    let width = operand.dtype().width();
+    Ok(Step::kernel(move |inputs, outputs| {
+        let out = outputs[0].bytes_mut();
+        out.copy_from_slice(inputs[0].bytes());
+        if !update.is_empty() {
+            transfer.copy(width, inputs[1].bytes(), &mut out[placement.offset(inputs) * width..]);
+        }
+        Ok(())
+    }))
+}

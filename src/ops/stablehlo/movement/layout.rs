@@ -1,0 +1,142 @@
+//! Reshapes, transposes, broadcasts and iotas.
+
+use kernels::strided::View;
+
+use super::elements::{check_compatible, check_scales_kept, requantizing};
+use crate::error::ensure;
+use crate::eval::via_float;
+use crate::ops::common::movement::join::Joined;
+use crate::ops::common::movement::{shape, view};
+use crate::ops::{OpDef, Prepare, PrepareFn, Step, check_axes};
+use crate::tensor::Spec;
+use crate::{DType, Result, Tensor};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("stablehlo.broadcast", |op| requantizing(op, 0..1, broadcast)),
+    OpDef::new("stablehlo.broadcast_in_dim", broadcast_in_dim),
+    OpDef::new("stablehlo.concatenate", concatenate),
+    OpDef::new("stablehlo.dynamic_broadcast_in_dim", dynamic_broadcast_in_dim),
+    OpDef::new("stablehlo.dynamic_iota", dynamic_iota),
+    OpDef::new("stablehlo.dynamic_reshape", dynamic_reshape),
+    OpDef::new("stablehlo.get_dimension_size", get_dimension_size),
+    OpDef::new("stablehlo.iota", iota),
+    OpDef::new("stablehlo.reshape", reshape),
+    OpDef::new("stablehlo.reverse", |op| requantizing(op, 0..1, reverse)),
+    OpDef::new("stablehlo.set_dimension_size", |op| requantizing(op, 0..1, set_dimension_size)),
+    OpDef::new("stablehlo.transpose", transpose),
+];
+
+fn reshape(op: &mut Prepare) -> Result<Step> {
+    let [_] = op.operands()?;
+    reshape_to(op, op.result_spec(0)?.shape())
+}
+
+fn dynamic_reshape(op: &mut Prepare) -> Result<Step> {
+    let [_, _] = op.operands()?;
+    reshape_to(op, &op.shape_operand(1, "output_shape")?)
+}
+
+fn reshape_to(op: &mut Prepare, shape: &[usize]) -> Result<Step> {
+    let (operand, step) = (op.operand(0)?, shape::reshape_to(op, shape.to_vec())?);
+    let split = |shape: &[usize], axis: usize| (shape[..axis].iter().product::<usize>(), shape[axis]);
+    check_scales_kept(op, |from, to| split(operand.shape(), from) == split(shape, to))?;
+    Ok(step)
+}
+
+fn transpose(op: &mut Prepare) -> Result<Step> {
+    let [_] = op.operands()?;
+    let permutation: Vec<usize> = op.attr("permutation")?;
+    let step = view::permute(op, &permutation)?;
+    check_scales_kept(op, |from, to| permutation[to] == from)?;
+    Ok(step)
+}
+
+fn reverse(op: &mut Prepare) -> Result<Step> {
+    let [_] = op.operands()?;
+    view::reverse(op, &op.attr::<Vec<usize>>("dimensions")?)
+}
+
+fn broadcast(op: &mut Prepare) -> Result<Step> {
+    let [operand] = op.operands()?;
+    let sizes: Vec<usize> = op.attr("broadcast_sizes")?;
+    view::broadcast_leading(op, [&sizes, operand.shape()].concat())
+}
+
+fn broadcast_in_dim(op: &mut Prepare) -> Result<Step> {
+    let [_] = op.operands()?;
+    broadcast_to(op, op.result_spec(0)?.shape().to_vec())
+}
+
+fn dynamic_broadcast_in_dim(op: &mut Prepare) -> Result<Step> {
+    let [operand, _] = op.operands()?;
+    let mut hints: Vec<usize> = op.attr_or("known_expanding_dimensions", Vec::new())?;
+    hints.extend(op.attr_or::<Vec<usize>>("known_nonexpanding_dimensions", Vec::new())?);
+    check_axes("the list of known expanding and nonexpanding dimensions", &hints, operand.rank())?;
+    broadcast_to(op, op.shape_operand(1, "output_dimensions")?)
+}
+
+fn broadcast_to(op: &mut Prepare, shape: Vec<usize>) -> Result<Step> {
+    let dimensions: Vec<usize> = op.attr("broadcast_dimensions")?;
+    let step = view::broadcast(op, shape, &dimensions)?;
+    check_scales_kept(op, |from, to| dimensions[from] == to)?;
+    Ok(step)
+}
+
+fn concatenate(op: &mut Prepare) -> Result<Step> {
+    let (inputs, dimension) = (op.all_operands()?, op.attr("dimension")?);
+    check_compatible(op, 0..inputs.len())?;
+    Ok(Joined::new(op, 0, &inputs, dimension)?.step())
+}
+
+fn iota(op: &mut Prepare) -> Result<Step> {
+    let [] = op.operands()?;
+    count_along(op, op.result_spec(0)?.shape(), iota)
+}
+
+fn dynamic_iota(op: &mut Prepare) -> Result<Step> {
+    let [_] = op.operands()?;
+    count_along(op, &op.shape_operand(0, "output_shape")?, dynamic_iota)
+}
+
+/// `own` is the op's `prepare`, which makes the floats of a quantized result.
+fn count_along(op: &mut Prepare, shape: &[usize], own: PrepareFn) -> Result<Step> {
+    if op.result_element(0)?.quant.is_some() {
+        return via_float(op, own);
+    }
+    let (result, dimension): (_, usize) = (op.result(shape)?, op.attr("iota_dimension")?);
+    let dtype = result.dtype();
+    ensure!(dimension < result.rank(), "iota_dimension {dimension} is out of range for {result}");
+    ensure!(!matches!(dtype, DType::Bool | DType::String), "expected a result of numbers, found {result}");
+    let counted = Tensor::from_values(Spec::new([shape[dimension]], dtype), 0..shape[dimension])?;
+    let strides: Vec<_> = (0..shape.len()).map(|axis| isize::from(axis == dimension)).collect();
+    let view = View::new(shape, 0, &strides);
+    Ok(Step::kernel(move |_, outputs| {
+        view.copy(dtype.width(), counted.bytes(), outputs[0].bytes_mut());
+        Ok(())
+    }))
+}
+
+fn dimension_of(op: &Prepare, operand: &Spec) -> Result<usize> {
+    let dimension = op.attr("dimension")?;
+    ensure!(dimension < operand.rank(), "dimension {dimension} is out of range for {operand}");
+    Ok(dimension)
+}
+
+fn get_dimension_size(op: &mut Prepare) -> Result<Step> {
+    let [operand] = op.operands()?;
+    let (size, element) = (operand.shape()[dimension_of(op, &operand)?], op.result_element(0)?);
+    ensure!(element.dtype == DType::I32, "expected a result of i32, found {element}");
+    shape::integers(op, &[], &[size]).map(Step::constant)
+}
+
+/// A value has no elements past its size here, so the result is a slice.
+fn set_dimension_size(op: &mut Prepare) -> Result<Step> {
+    let [operand, size] = op.operands()?;
+    ensure!(size == Spec::new([], DType::I32), "expected the size to be a tensor<i32>, found {size}");
+    let (dimension, size) = (dimension_of(op, &operand)?, op.int_value(1)?);
+    let mut spans = view::whole(operand.shape());
+    let fits = (0..=spans[dimension].count as i64).contains(&size);
+    ensure!(fits, "size {size} is out of range for dimension {dimension} of {operand}");
+    spans[dimension].count = size as usize;
+    view::select(op, &spans, view::counts(&spans))
+}
