@@ -1,0 +1,186 @@
+//! The custom syntax that many ops share, and that of the func, arith, check, tfl, tf_executor and tfr dialects.
+
+use std::sync::Arc;
+
+use super::Parser;
+use crate::ir::{Attribute, Block, Op, Region, Type};
+use crate::{DType, Result};
+
+impl Parser<'_> {
+    /// Parses an op in custom form into its generic form, and gives the types of its results.
+    pub fn custom_operation(&mut self, op: &mut Op, named: usize) -> Result<Vec<Type>> {
+        if !op.name.contains('.') {
+            if !matches!(op.name.as_str(), "return" | "call") {
+                self.at -= op.name.len();
+                return Err(self.expected("an op, with its dialect"));
+            }
+            op.name.insert_str(0, "func.");
+        }
+        let name = op.name.clone();
+        match name.split_once('.').unwrap_or_default() {
+            (_, "return" | "yield" | "fetch") => self.terminator(op),
+            ("arith" | "stablehlo" | "mhlo" | "chlo", "constant") if !self.sees("(") => self.constant(op),
+            ("func" | "tfr", "call") => {
+                op.attributes.insert("callee", Attribute::Symbol(self.symbol()?));
+                self.short_form(op, named)
+            }
+            ("stablehlo" | "mhlo" | "chlo", kind) => self.stablehlo_operation(kind, op, named),
+            ("check", kind) if kind.ends_with("_const") => {
+                op.operands.push(self.operand()?);
+                self.expect(",")?;
+                op.attributes.insert("value", self.attribute()?);
+                self.clauses(op)?;
+                Ok(Vec::new())
+            }
+            ("tfl", "control_node") => self.wrapper(op, "controls", "tfl.yield", "!tfl.control"),
+            ("tf_executor", "island") => self.wrapper(op, "wraps", "tf_executor.yield", "!tf_executor.control"),
+            ("tf_executor", "graph") => {
+                op.regions.push(self.implicit_region("tf_executor.fetch")?);
+                self.optional_dictionary(&mut op.attributes)?;
+                let mut types = self.yielded_types(op);
+                types.retain(|ty| *ty != Type::Opaque("!tf_executor.control".into()));
+                Ok(types)
+            }
+            ("tfr", "constant") => {
+                op.attributes.insert("value", self.attribute()?);
+                self.optional_dictionary(&mut op.attributes)?;
+                self.expect("->")?;
+                self.result_types()
+            }
+            ("tfr", "get_element") => {
+                op.operands.push(self.operand()?);
+                op.operands.extend(self.list("[", "]", Parser::operand)?);
+                self.short_form(op, named)
+            }
+            _ => self.short_form(op, named),
+        }
+    }
+
+    fn terminator(&mut self, op: &mut Op) -> Result<Vec<Type>> {
+        self.optional_dictionary(&mut op.attributes)?;
+        if self.sees("%") {
+            op.operands = self.separated(Parser::operand)?;
+            self.optional_dictionary(&mut op.attributes)?;
+            self.expect(":")?;
+            let start = self.skip_space();
+            let types = self.separated(Parser::ty)?;
+            self.check_operands(start, op, &types)?;
+        }
+        self.optional_dictionary(&mut op.attributes).map(|()| Vec::new())
+    }
+
+    fn constant(&mut self, op: &mut Op) -> Result<Vec<Type>> {
+        self.optional_dictionary(&mut op.attributes)?;
+        let start = self.skip_space();
+        let value = self.attribute()?;
+        let ty = match &value {
+            Attribute::Dense(dense) => dense.ty.clone(),
+            Attribute::Bool(_) => Type::Scalar(DType::Bool.into()),
+            // The attribute has forgotten whether it was an `index`.
+            Attribute::Int(..) if self.text[..self.at].ends_with("index") => super::parse_type("", "index")?,
+            Attribute::Int(_, dtype) | Attribute::Float(_, dtype) => Type::Scalar((*dtype).into()),
+            _ => return Err(self.error_at(start, "expected a number or a dense attribute")),
+        };
+        op.attributes.insert("value", value);
+        Ok(vec![ty])
+    }
+
+    /// Operands, with or without parentheses, then `key = value` clauses and attributes, then the types.
+    pub fn short_form(&mut self, op: &mut Op, named: usize) -> Result<Vec<Type>> {
+        self.clauses(op)?;
+        self.signature(op, named)
+    }
+
+    pub fn clauses(&mut self, op: &mut Op) -> Result<()> {
+        let parenthesized = self.eat("(");
+        while {
+            if self.sees("%") {
+                op.operands.push(self.operand()?);
+            } else if self.sees_clause() {
+                self.clause(op)?;
+            }
+            self.eat(",")
+        } {}
+        if parenthesized {
+            self.expect(")")?;
+        }
+        self.properties(op)?;
+        self.optional_dictionary(&mut op.attributes)
+    }
+
+    /// Whether `key =` comes next.
+    pub fn sees_clause(&mut self) -> bool {
+        let (start, key) = (self.skip_space(), self.peek_word());
+        let seen = !key.is_empty() && self.eat(key) && self.sees("=");
+        self.at = start;
+        seen
+    }
+
+    /// `: (A, B) -> R`, `: A, B -> R`, or a list of types that serves the operands and the `named` results alike.
+    pub fn signature(&mut self, op: &Op, named: usize) -> Result<Vec<Type>> {
+        let colon = self.skip_space();
+        self.expect(":")?;
+        if self.sees("(") {
+            self.at = colon;
+            return self.functional_signature(op);
+        }
+        let (start, count) = (self.skip_space(), op.operands.len());
+        let mut types = self.separated(Parser::ty)?;
+        let kind = op.name.split_once('.').unwrap_or_default().1;
+        let results = match (kind, types.as_slice()) {
+            _ if self.eat("->") => self.result_types()?,
+            ("select", [predicate, ty]) => {
+                types = vec![predicate.clone(), ty.clone(), ty.clone()];
+                types[2..].to_vec()
+            }
+            // Only the type of the result is written.
+            ("complex" | "tuple" | "after_all", [_]) => return Ok(types),
+            (_, [ty]) => {
+                let results = if op.name.starts_with("check.") { Vec::new() } else { vec![ty.clone()] };
+                types = vec![ty.clone(); count];
+                results
+            }
+            _ if named == 0 && kind != "optimization_barrier" => Vec::new(),
+            _ => types.clone(),
+        };
+        self.check_operands(start, op, &types).map(|()| results)
+    }
+
+    /// `(controls) keyword op` or `(controls) { region }`. The last result is a control edge that no type shows.
+    fn wrapper(&mut self, op: &mut Op, keyword: &str, terminator: &str, control: &str) -> Result<Vec<Type>> {
+        if self.sees("(") {
+            op.operands = self.list("(", ")", Parser::operand)?;
+        }
+        let region = if self.eat_word(keyword) {
+            let start = self.skip_space();
+            let (name, is_generic) = self.op_name()?;
+            let (mut inner, types) = self.in_scope(|parser| parser.op_body(start, name, is_generic, 1))?;
+            inner.results = types.into_iter().map(|ty| self.function.add_value(ty, "")).collect();
+            self.closed_block(Vec::new(), inner, terminator)
+        } else {
+            self.implicit_region(terminator)?
+        };
+        op.regions.push(region);
+        self.optional_dictionary(&mut op.attributes)?;
+        Ok(self.yielded_types(op).into_iter().chain([Type::Opaque(control.into())]).collect())
+    }
+
+    /// A region that runs one op and returns its results.
+    pub fn closed_block(&self, arguments: Vec<crate::ir::ValueId>, op: Op, terminator: &str) -> Region {
+        let end = Op { name: terminator.into(), operands: op.results.clone(), location: op.location.clone(), ..Op::default() };
+        Block { arguments, ops: vec![Arc::new(op), Arc::new(end)] }.into()
+    }
+
+    /// A region whose terminator may be left out when it has no operands.
+    fn implicit_region(&mut self, terminator: &str) -> Result<Region> {
+        let mut block = self.region(Vec::new())?.blocks.into_iter().next().unwrap_or_default();
+        if block.ops.last().is_none_or(|last| last.name != terminator) {
+            block.ops.push(Arc::new(Op { name: terminator.into(), ..Op::default() }));
+        }
+        Ok(block.into())
+    }
+
+    fn yielded_types(&self, op: &Op) -> Vec<Type> {
+        op.regions[0].blocks[0].returned().iter().map(|&value| self.function.value(value).ty.clone()).collect()
+    }
+}

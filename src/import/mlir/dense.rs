@@ -1,0 +1,233 @@
+//! The elements of `dense<…>`, `dense_resource<…>` and `sparse<…>`.
+
+use std::collections::HashMap;
+
+use super::Parser;
+use super::cursor::Number;
+use crate::error::{ensure, invalid};
+use crate::ir::{Dense, DenseData};
+use crate::tensor::{Scalar, Spec, strings};
+use crate::{DType, Result, Tensor};
+
+impl Number<'_> {
+    /// Writes the number as an element of `dtype`.
+    pub(super) fn store(self, dtype: DType, bytes: &mut [u8]) -> Result<()> {
+        let bits = dtype.bits().min(64);
+        match self {
+            // MLIR rounds a decimal to f64, and then to its type.
+            Number::Float(text) if dtype.is_float() => {
+                Scalar::Float(text.parse().map_err(|error| invalid!("{error}"))?).write(dtype, bytes);
+            }
+            Number::Hex { negative: false, .. } if dtype.is_float() => {
+                let pattern = self.integer().filter(|pattern| pattern >> bits == 0);
+                let pattern = pattern.ok_or_else(|| invalid!("this bit pattern is too wide for {dtype}"))?;
+                bytes.copy_from_slice(&pattern.to_le_bytes()[..bytes.len()]);
+            }
+            _ if dtype.is_float() => return Err(invalid!("expected a float for {dtype}, with a decimal point")),
+            _ => {
+                ensure!(dtype.is_integer() || dtype == DType::Bool, "expected an element of type {dtype}, found a number");
+                // A signless integer takes either sign.
+                let least = if dtype.is_unsigned() { 0 } else { -(1 << (bits - 1)) };
+                let value = self.integer().filter(|value| (least..1 << bits).contains(value));
+                Scalar::Int(value.ok_or_else(|| invalid!("expected an integer that fits {dtype}"))?).write(dtype, bytes);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The elements of `spec` from raw bytes: all of them, one for all, or for `i1` eight to a byte.
+fn from_bytes(spec: Spec, bytes: &[u8]) -> Result<DenseData> {
+    let is_bool = spec.dtype() == DType::Bool;
+    if bytes.len() == spec.byte_len() {
+        Tensor::from_raw(spec, bytes).map(DenseData::Full)
+    } else if bytes.len() == spec.dtype().width() && (!is_bool || spec.len() > 8 || matches!(bytes[0], 0 | 1 | 0xFF)) {
+        Tensor::from_raw(spec.with_shape([]), bytes).map(DenseData::Splat)
+    } else if is_bool && bytes.len() == spec.len().div_ceil(8) {
+        Tensor::from_values(spec, (0..bytes.len() * 8).map(|bit| bytes[bit / 8] >> (bit % 8) & 1 == 1)).map(DenseData::Full)
+    } else {
+        Err(invalid!("{spec} takes {} bytes, found {}", spec.byte_len(), bytes.len()))
+    }
+}
+
+impl Parser<'_> {
+    pub fn dense(&mut self) -> Result<Dense> {
+        let start = self.skip_space();
+        let keyword = self.word("`dense`")?;
+        if !self.sees("<") {
+            return Err(self.expected("`<`"));
+        }
+        // The type that gives the elements their meaning comes after them.
+        let body = self.at + 1;
+        self.skip_balanced()?;
+        let written = &self.text[start..self.at];
+        self.expect(":")?;
+        let ty = self.ty()?;
+        let end = std::mem::replace(&mut self.at, body);
+        let data = match (ty.spec(), keyword) {
+            (None, _) if ty.element().is_some() => Err(invalid!("a constant needs a static shape, found {ty}")),
+            (None, _) => Ok(None),
+            (Some(spec), "dense") => self.elements(spec).map(Some),
+            (Some(spec), "sparse") => self.sparse(spec).map(Some),
+            (Some(spec), _) => self.resource(end, spec),
+        };
+        self.at = end;
+        let data = data.map_err(|error| self.place_error(start, error))?;
+        Ok(Dense { ty, data: data.unwrap_or_else(|| DenseData::Missing(written.into())) })
+    }
+
+    fn elements(&mut self, spec: Spec) -> Result<DenseData> {
+        let (dtype, mut bytes) = (spec.dtype(), Vec::new());
+        let data = match self.peek() {
+            Some(b'"') if dtype != DType::String => from_bytes(spec, &self.hex_string()?)?,
+            Some(b'>') => DenseData::Full(Tensor::from_raw(spec, &[])?),
+            Some(b'[') => {
+                let shape = self.nested_elements(dtype, &mut bytes)?;
+                ensure!(shape == spec.shape() || (bytes.is_empty() && spec.is_empty()), "the elements have shape {shape:?}, but the type is {spec}");
+                DenseData::Full(Tensor::from_raw(spec, &bytes)?)
+            }
+            _ => {
+                self.push_element(dtype, &mut bytes)?;
+                DenseData::Splat(Tensor::from_raw(spec.with_shape([]), &bytes)?)
+            }
+        };
+        self.expect(">").map(|()| data)
+    }
+
+    /// Reads an element or nested lists of them, and returns their shape.
+    fn nested_elements(&mut self, dtype: DType, bytes: &mut Vec<u8>) -> Result<Vec<usize>> {
+        let start = self.skip_space();
+        if !self.eat("[") {
+            return self.push_element(dtype, bytes).map(|()| Vec::new());
+        }
+        let mut inner = None;
+        let items = self.nested(|parser| {
+            parser.until("]", |parser| {
+                let shape = parser.nested_elements(dtype, bytes)?;
+                let is_even = *inner.get_or_insert_with(|| shape.clone()) == shape;
+                if is_even { Ok(()) } else { Err(parser.error_at(start, "these lists of elements differ in length")) }
+            })
+        })?;
+        Ok(std::iter::once(items.len()).chain(inner.unwrap_or_default()).collect())
+    }
+
+    pub fn push_element(&mut self, dtype: DType, bytes: &mut Vec<u8>) -> Result<()> {
+        self.push_parts(dtype, bytes, |parser, part, bytes| {
+            let start = parser.skip_space();
+            parser.number()?.store(part, bytes).map_err(|error| parser.place_error(start, error))
+        })
+    }
+
+    /// Reads a string, a boolean, a complex pair or a number; the numbers by `number`.
+    fn push_parts(&mut self, dtype: DType, bytes: &mut Vec<u8>, number: fn(&mut Self, DType, &mut [u8]) -> Result<()>) -> Result<()> {
+        let from = bytes.len();
+        match (dtype, self.peek_word()) {
+            (DType::String, _) => bytes.extend(strings::intern(&self.string()?).to_le_bytes()),
+            (DType::Bool, "true" | "false" | "True" | "False") => bytes.push(self.word("a boolean")?.eq_ignore_ascii_case("true").into()),
+            (DType::C64 | DType::C128, _) => {
+                self.expect("(")?;
+                self.push_parts(dtype.part(), bytes, number)?;
+                self.expect(",")?;
+                self.push_parts(dtype.part(), bytes, number)?;
+                self.expect(")")?;
+            }
+            _ => {
+                bytes.resize(from + dtype.width(), 0);
+                number(self, dtype, &mut bytes[from..])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// See [`super::parse_elements`]. One element stands for all.
+    pub fn loose_elements(&mut self, spec: &Spec) -> Result<Tensor> {
+        let mut bytes = Vec::new();
+        loop {
+            while self.eat(",") || self.eat("[") || self.eat("]") {}
+            if self.peek().is_none() {
+                break;
+            }
+            self.push_parts(spec.dtype(), &mut bytes, Parser::loose_number)?;
+        }
+        let count = bytes.len() / spec.dtype().width();
+        ensure!(count == 1 || count == spec.len(), "{spec} has {} elements, found {count}", spec.len());
+        Dense { ty: spec.into(), data: from_bytes(spec.clone(), &bytes)? }.tensor()
+    }
+
+    /// Also takes `1`, `1e3`, `inf` and `nan` for floats, and holds integers to the range of their type.
+    fn loose_number(&mut self, dtype: DType, bytes: &mut [u8]) -> Result<()> {
+        let start = self.skip_space();
+        let text = self.take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte));
+        let (least, greatest) = dtype.range();
+        let number = match text.strip_prefix("0x") {
+            Some(digits) => Some(Number::Hex { negative: false, digits }),
+            None if dtype.is_float() => text.parse::<f64>().ok().map(|_| Number::Float(text)),
+            None => text.parse().ok().filter(|value| (least..=greatest).contains(value)).map(|_| Number::Decimal(text)),
+        };
+        let stored = number.ok_or_else(|| invalid!("expected a value of type {dtype}")).and_then(|number| number.store(dtype, bytes));
+        stored.map_err(|error| self.place_error(start, error))
+    }
+
+    /// `sparse<[indices], [values]>`
+    fn sparse(&mut self, spec: Spec) -> Result<DenseData> {
+        let (mut indices, mut values, width) = (Vec::new(), Vec::new(), spec.dtype().width());
+        let mut tensor = Tensor::zeros(spec.clone())?;
+        if self.eat(">") {
+            return Ok(DenseData::Full(tensor));
+        }
+        self.nested_elements(DType::I64, &mut indices)?;
+        self.expect(",")?;
+        self.nested_elements(spec.dtype(), &mut values)?;
+        let points = indices.chunks(8 * spec.rank().max(1));
+        ensure!(values.len() == width || values.len() == points.len() * width, "expected a value for each index");
+        for (point, value) in points.zip(values.chunks(width).cycle()) {
+            let coordinates: Vec<usize> = point.chunks(8).map(bytemuck::pod_read_unaligned::<u64>).map(|at| at as usize).collect();
+            let pairs = || coordinates.iter().zip(spec.shape());
+            ensure!(coordinates.len() == spec.rank() && pairs().all(|(at, size)| at < size), "index {coordinates:?} is outside {spec}");
+            let position = pairs().fold(0, |position, (at, size)| position * size + at);
+            tensor.bytes_mut()[position * width..][..width].copy_from_slice(value);
+        }
+        self.expect(">").map(|()| DenseData::Full(tensor))
+    }
+
+    /// The blob that `dense_resource<name>` names, if the chunk has it somewhere after `from`.
+    fn resource(&mut self, from: usize, spec: Spec) -> Result<Option<DenseData>> {
+        let name = self.resource_key()?;
+        if self.resources.is_none() {
+            let mut found = HashMap::new();
+            if let Some(offset) = self.text[from..].rfind("{-#") {
+                self.at = from + offset;
+                self.metadata(&mut found)?;
+            }
+            self.resources = Some(found);
+        }
+        let Some(&blob) = self.resources.as_ref().and_then(|found| found.get(&name)) else { return Ok(None) };
+        self.at = blob;
+        let bytes = self.hex_string()?;
+        // The first four bytes are the blob's alignment.
+        Tensor::from_raw(spec, bytes.get(4..).unwrap_or_default()).map(|tensor| Some(DenseData::Full(tensor)))
+    }
+
+    fn resource_key(&mut self) -> Result<String> {
+        if self.sees("\"") { self.text_string() } else { self.word("the name of a resource").map(String::from) }
+    }
+
+    /// Reads `{-# … #-}`, and notes where the string of each key starts.
+    pub fn metadata(&mut self, found: &mut HashMap<String, usize>) -> Result<()> {
+        self.expect("{-#")?;
+        self.until("#-}", |parser| parser.metadata_entry(found)).map(drop)
+    }
+
+    fn metadata_entry(&mut self, found: &mut HashMap<String, usize>) -> Result<()> {
+        let key = self.resource_key()?;
+        self.expect(":")?;
+        match self.peek() {
+            Some(b'{') => self.nested(|parser| parser.list("{", "}", |parser| parser.metadata_entry(found))).map(drop),
+            Some(b'"') => {
+                found.insert(key, self.at);
+                self.raw_string().map(drop)
+            }
+            _ => self.word("a value").map(drop),
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Chunks, modules, functions and regions.
+
+use std::collections::HashMap;
+use std::mem::{replace, take};
+use std::sync::Arc;
+
+use super::Parser;
+use crate::Result;
+use crate::ir::{Attribute, Attributes, Block, Function, Location, Module, Op, Region, Type, ValueId};
+
+/// A block argument as declared: `%name: type`.
+pub(super) type Argument<'t> = (&'t str, Type);
+
+impl<'t> Parser<'t> {
+    pub fn chunk(mut self) -> Result<Vec<Module>> {
+        let start = self.at;
+        while let Some(first) = self.peek() {
+            match first {
+                b'#' => {
+                    let name = self.sigil_name("#")?;
+                    let alias = self.alias(Parser::attribute)?;
+                    self.attribute_aliases.insert(name, alias);
+                }
+                b'!' => {
+                    let name = self.sigil_name("!")?;
+                    let alias = self.alias(Parser::ty)?;
+                    self.type_aliases.insert(name, alias);
+                }
+                b'{' => self.metadata(&mut HashMap::new())?,
+                _ => {
+                    let global = self.operation()?;
+                    self.module.globals.extend(global.map(Arc::new));
+                }
+            }
+        }
+        self.modules.push((start, take(&mut self.module)));
+        self.modules.retain(|(_, module)| !module.functions.is_empty());
+        self.modules.sort_by_key(|entry| entry.0);
+        Ok(self.modules.into_iter().map(|entry| entry.1).collect())
+    }
+
+    /// Parses a module after its op name, in custom or generic form.
+    pub fn module(&mut self, start: usize, is_generic: bool) -> Result<()> {
+        let outer = replace(&mut self.module, Module { source: self.source.clone(), ..Module::default() });
+        let mut op = Op::default();
+        if is_generic {
+            self.generic_operation(&mut op)?;
+        } else {
+            if self.sees("@") {
+                self.symbol()?;
+            }
+            self.attributes_clause(&mut op.attributes)?;
+            op.regions.push(self.region(Vec::new())?);
+        }
+        let mut module = replace(&mut self.module, outer);
+        module.attributes = op.attributes;
+        module.globals = op.regions.into_iter().flat_map(|region| region.blocks).flat_map(|block| block.ops).collect();
+        self.modules.push((start, module));
+        Ok(())
+    }
+
+    /// `attributes {…}`, if that comes next.
+    pub fn attributes_clause(&mut self, attributes: &mut Attributes) -> Result<()> {
+        if self.eat_word("attributes") {
+            attributes.append(self.dictionary()?);
+        }
+        Ok(())
+    }
+
+    /// Parses a function after its op name. It sees none of the values around it.
+    pub fn function(&mut self, start: usize, is_tfr: bool, is_generic: bool) -> Result<()> {
+        let location = Location::Text { start, end: self.at };
+        let outer = (replace(&mut self.function, Function { is_tfr, location, ..Function::default() }), take(&mut self.scopes));
+        if is_generic { self.generic_function(start)? } else { self.custom_function()? }
+        let function = replace(&mut self.function, outer.0);
+        self.scopes = outer.1;
+        if let Some(entry) = function.entry()
+            && !entry.arguments.iter().map(|&argument| &function.value(argument).ty).eq(&function.inputs)
+        {
+            self.at = start;
+            return Err(self.error_at(start, format_args!("the block of @{} has other arguments than its signature", function.name)));
+        }
+        self.module.functions.push(function);
+        Ok(())
+    }
+
+    fn custom_function(&mut self) -> Result<()> {
+        self.function.is_private = self.eat_word("private") || self.eat_word("nested");
+        self.eat_word("public");
+        self.function.name = self.symbol()?;
+        let mut arguments = Vec::new();
+        let inputs = self.list("(", ")", |parser| {
+            let name = if parser.sees("%") { Some(parser.sigil_name("%")?) } else { None };
+            if name.is_some() {
+                parser.expect(":")?;
+            }
+            let (ty, attributes) = parser.attributed_type()?;
+            arguments.extend(name.map(|name| (name, ty.clone())));
+            Ok((ty, attributes))
+        })?;
+        (self.function.inputs, self.function.input_attributes) = inputs.into_iter().unzip();
+        if self.eat("->") {
+            let results = if self.sees("(") { self.list("(", ")", Parser::attributed_type)? } else { vec![(self.ty()?, Attributes::default())] };
+            (self.function.results, self.function.result_attributes) = results.into_iter().unzip();
+        }
+        let mut attributes = Attributes::default();
+        self.attributes_clause(&mut attributes)?;
+        self.function.attributes = attributes;
+        if self.sees("{") && !self.sees("{-#") {
+            self.function.body = self.region(arguments)?;
+        }
+        Ok(())
+    }
+
+    fn attributed_type(&mut self) -> Result<(Type, Attributes)> {
+        let (ty, mut attributes) = (self.ty()?, Attributes::default());
+        self.optional_dictionary(&mut attributes)?;
+        self.skip_location()?;
+        Ok((ty, attributes))
+    }
+
+    fn generic_function(&mut self, start: usize) -> Result<()> {
+        let mut op = Op::default();
+        self.generic_operation(&mut op)?;
+        self.function.body = op.regions.pop().unwrap_or_default();
+        let mut function = take(&mut self.function);
+        function.take_properties(op.attributes).map_err(|error| self.place_error(start, error))?;
+        self.function = function;
+        Ok(())
+    }
+
+    /// `{ ops }`. Its first block has `arguments`, or those of its own `^label(…):`.
+    pub fn region(&mut self, arguments: Vec<Argument<'t>>) -> Result<Region> {
+        self.expect("{")?;
+        self.in_scope(|parser| {
+            let mut blocks = Vec::new();
+            if !arguments.is_empty() || !matches!(parser.peek(), Some(b'^' | b'}')) {
+                blocks.push(parser.block(arguments)?);
+            }
+            while parser.sees("^") {
+                parser.sigil_name("^")?;
+                let arguments = if parser.sees("(") { parser.list("(", ")", Parser::argument)? } else { Vec::new() };
+                parser.expect(":")?;
+                blocks.push(parser.block(arguments)?);
+            }
+            parser.expect("}").map(|()| Region { blocks })
+        })
+    }
+
+    pub fn in_scope<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.scopes.push(HashMap::new());
+        let parsed = self.nested(parse);
+        self.scopes.pop();
+        parsed
+    }
+
+    pub fn argument(&mut self) -> Result<Argument<'t>> {
+        let name = self.sigil_name("%")?;
+        self.expect(":")?;
+        Ok((name, self.attributed_type()?.0))
+    }
+
+    fn block(&mut self, arguments: Vec<Argument<'t>>) -> Result<Block> {
+        let arguments = arguments.into_iter().map(|(name, ty)| Ok(self.define(self.at, name, vec![ty])?[0]));
+        let mut block = Block { arguments: arguments.collect::<Result<_>>()?, ops: Vec::new() };
+        while !matches!(self.peek(), Some(b'^' | b'}') | None) {
+            block.ops.extend(self.operation()?.map(Arc::new));
+        }
+        Ok(block)
+    }
+
+    /// Makes the values that one name stands for.
+    pub fn define(&mut self, start: usize, name: &'t str, types: Vec<Type>) -> Result<Vec<ValueId>> {
+        let (first, count) = (ValueId(self.function.values.len()), types.len());
+        if self.scopes.last_mut().is_some_and(|scope| scope.insert(name, (first, count)).is_some()) {
+            return Err(self.error_at(start, format_args!("%{name} is defined twice")));
+        }
+        let full_name = |number| if count == 1 { name.into() } else { format!("{name}#{number}") };
+        Ok(types.into_iter().enumerate().map(|(number, ty)| self.function.add_value(ty, full_name(number))).collect())
+    }
+
+    /// The use of a value: `%name` or `%name#1`.
+    pub fn operand(&mut self) -> Result<ValueId> {
+        let start = self.skip_space();
+        let name = self.sigil_name("%")?;
+        let number: usize = if self.byte() == Some(b'#') && self.eat("#") { self.integer()? } else { 0 };
+        match self.scopes.iter().rev().find_map(|scope| scope.get(name)) {
+            Some(&(first, count)) if number < count => Ok(ValueId(first.0 + number)),
+            Some((_, count)) => Err(self.error_at(start, format_args!("%{name} has only {count} results"))),
+            None => Err(self.error_at(start, format_args!("%{name} is not defined before this use"))),
+        }
+    }
+}
+
+impl Function {
+    /// Takes the name, type and visibility from the attributes of a generic `func.func`, and keeps the others.
+    fn take_properties(&mut self, mut attributes: Attributes) -> Result<()> {
+        self.name = attributes.required::<&str>("sym_name")?.into();
+        self.is_private = attributes.or("sym_visibility", "public")? != "public";
+        let Type::Function(inputs, results) = attributes.required::<&Type>("function_type")?.clone() else {
+            return Err(crate::error::invalid!("`function_type` is not the type of a function"));
+        };
+        (self.inputs, self.results) = (inputs, results);
+        let mut dictionaries = |name| match attributes.remove(name) {
+            Some(Attribute::Array(items)) => items.iter().map(|item| item.as_dict().cloned().unwrap_or_default()).collect(),
+            _ => Vec::new(),
+        };
+        (self.input_attributes, self.result_attributes) = (dictionaries("arg_attrs"), dictionaries("res_attrs"));
+        ["sym_name", "sym_visibility", "function_type"].iter().for_each(|name| _ = attributes.remove(name));
+        self.attributes = attributes;
+        Ok(())
+    }
+}
