@@ -1,15 +1,40 @@
 //! A bit-exact reference interpreter for StableHLO and TensorFlow Lite programs.
+//!
+//! Data flows one way: a [`Program`] is read from a file, one of its [`EntryPoint`]s becomes a [`Plan`], and a
+//! [`Session`] runs that plan on [`Tensor`]s.
+//!
+//! ```
+//! use goldbit::{Options, Program, Tensor};
+//!
+//! let text = r#"
+//!     func.func @main(%x: tensor<2xf32>) -> tensor<2x!quant.uniform<i8:f32, 0.1:3>> {
+//!       %0 = "tfl.quantize"(%x) : (tensor<2xf32>) -> tensor<2x!quant.uniform<i8:f32, 0.1:3>>
+//!       return %0 : tensor<2x!quant.uniform<i8:f32, 0.1:3>>
+//!     }"#;
+//! let program = Program::from_bytes("example.mlir", text.as_bytes())?;
+//! let mut session = program.function(None)?.plan(&Options::default())?.session();
+//! let results = session.run(&[Tensor::from_slice(&[2], &[0.05f32, 0.25])?.into()])?;
+//! assert_eq!(results[0].tensor()?.view::<i8>()?.as_slice(), Some(&[4, 6][..]));
+//! # Ok::<(), goldbit::Error>(())
+//! ```
 
 #![forbid(unsafe_code)]
 
+mod analysis;
+#[doc(hidden)]
+pub mod cli;
 mod error;
 mod eval;
 mod import;
+mod io;
 mod ir;
 mod limits;
 mod ops;
+mod program;
+mod report;
 mod tensor;
 
 pub use error::{Error, ErrorKind, Result};
 pub use eval::{List, Mode, Options, Plan, Profile, Session, Value};
+pub use program::{EntryPoint, Program};
 pub use tensor::{DType, Native, Quantization, Tensor};

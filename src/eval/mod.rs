@@ -8,6 +8,7 @@ mod observer;
 mod options;
 mod planner;
 mod profile;
+mod profile_file;
 mod session;
 mod value;
 

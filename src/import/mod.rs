@@ -3,3 +3,35 @@
 pub(crate) mod bytecode;
 pub(crate) mod mlir;
 pub(crate) mod tflite;
+
+use std::path::Path;
+
+use mlir::Host;
+
+use crate::ir::{Location, Module, Source};
+use crate::{Error, Result};
+
+/// The modules of a file in order. A chunk that does not parse gives its error, and does not stop the others.
+pub(crate) fn read(name: &str, bytes: &[u8]) -> Vec<Result<Module>> {
+    let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let in_file = |error: Error| error.at(Source::new(name, String::new()).place(Location::Unknown));
+    if bytes.starts_with(b"ML\xEFR") {
+        return vec![bytecode::read(name, bytes).map_err(in_file)];
+    }
+    if bytes.get(4..8) == Some(b"TFL3") || extension == "tflite" {
+        return vec![tflite::read(name, bytes).map_err(in_file)];
+    }
+    let text = match crate::io::decode_text(bytes) {
+        Ok(text) => text,
+        Err(error) => return vec![Err(in_file(error.about("not a flatbuffer, MLIR bytecode or text")))],
+    };
+    let host = match extension.as_str() {
+        "json" => return vec![tflite::read_json(name, &text).map_err(in_file)],
+        "cc" | "cpp" | "cxx" | "h" | "hpp" => Host::Cpp,
+        "md" | "markdown" => Host::Markdown,
+        _ => Host::Mlir,
+    };
+    let source = Source::new(name, text);
+    let chunks = mlir::chunks(&source.text, host).into_iter().map(|range| mlir::parse_chunk(&source, range));
+    chunks.flat_map(|chunk| chunk.map_or_else(|error| vec![Err(error)], |modules| modules.into_iter().map(Ok).collect())).collect()
+}

@@ -1,0 +1,203 @@
+//! What calls cost: time for the whole, and work, bytes and time for each op.
+
+use std::collections::{BTreeMap, HashMap};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use crate::eval::{Flow, Observer, Site};
+use crate::ir::{Attribute, ValueId};
+use crate::ops::Inputs;
+use crate::{EntryPoint, Options, Plan, Result, Value};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Timing {
+    pub runs: usize,
+    pub min_seconds: f64,
+    pub median_seconds: f64,
+}
+
+/// Times calls for about `seconds`, after one that warms up.
+pub(crate) fn time_calls(plan: &Plan, arguments: &[Value], seconds: Duration) -> Result<Timing> {
+    let mut session = plan.session();
+    session.run(arguments)?;
+    let (began, mut times) = (Instant::now(), Vec::new());
+    while times.is_empty() || began.elapsed() < seconds {
+        let start = Instant::now();
+        session.run(arguments)?;
+        times.push(start.elapsed().as_secs_f64());
+    }
+    times.sort_by(f64::total_cmp);
+    Ok(Timing { runs: times.len(), min_seconds: times[0], median_seconds: times[times.len() / 2] })
+}
+
+/// One op of the text, summed over the times that it runs in a call.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct OpCost {
+    pub op: String,
+    pub function: String,
+    pub value: String,
+    pub line: Option<usize>,
+    pub calls: u64,
+    pub macs: u64,
+    /// Read and written.
+    pub bytes: u64,
+    pub bytes_read: u64,
+    pub bytes_written: u64,
+    /// Without the ops in its regions and callees.
+    pub seconds: f64,
+    pub device: Option<String>,
+    pub inference_type: Option<String>,
+}
+
+#[derive(Default, Serialize)]
+pub(crate) struct Total {
+    pub ops: u64,
+    pub macs: u64,
+    pub bytes: u64,
+    pub seconds: f64,
+}
+
+/// The bytes that ops on one device read from ops on another.
+#[derive(Serialize)]
+pub(crate) struct Transfer {
+    pub from: String,
+    pub to: String,
+    pub bytes: u64,
+}
+
+/// One evaluation of an op: its position in `ops`, and seconds from the start of the call.
+pub(crate) struct Span {
+    pub op: usize,
+    pub start: f64,
+    pub length: f64,
+}
+
+#[derive(Default)]
+pub(crate) struct Costs {
+    pub ops: Vec<OpCost>,
+    pub transfers: Vec<Transfer>,
+    pub spans: Vec<Span>,
+}
+
+impl Costs {
+    /// Each op's time is its best over the calls that fit in `seconds`.
+    pub fn measure(entry: &EntryPoint, options: &Options, arguments: &[Value], seconds: Duration) -> Result<Costs> {
+        let mut session = entry.plan(&options.observed())?.session();
+        let mut call = || -> Result<Costs> {
+            let mut meter = Meter::new();
+            session.observe(arguments, &mut meter)?;
+            let transfers = meter.crossings.into_iter().map(|((from, to), bytes)| Transfer { from, to, bytes });
+            Ok(Costs { transfers: transfers.collect(), ..meter.costs })
+        };
+        let (began, mut best) = (Instant::now(), call()?);
+        while {
+            let mut next = call()?;
+            if next.ops.len() == best.ops.len() {
+                next.ops.iter_mut().zip(&best.ops).for_each(|(next, best)| next.seconds = next.seconds.min(best.seconds));
+            }
+            best = next;
+            began.elapsed() < seconds
+        } {}
+        Ok(best)
+    }
+
+    pub fn totals(&self, key: impl Fn(&OpCost) -> Option<&str>) -> BTreeMap<String, Total> {
+        let mut totals: BTreeMap<String, Total> = BTreeMap::new();
+        for (cost, key) in self.ops.iter().filter_map(|cost| Some((cost, key(cost)?))) {
+            let total = totals.entry(key.into()).or_default();
+            *total = Total { ops: total.ops + 1, macs: total.macs + cost.macs, bytes: total.bytes + cost.bytes, seconds: total.seconds + cost.seconds };
+        }
+        totals
+    }
+}
+
+/// A trace of a long loop holds only its first evaluations.
+const MAX_SPANS: usize = 1 << 20;
+
+struct Meter {
+    began: Instant,
+    costs: Costs,
+    /// Positions in `costs.ops`, by the op's address.
+    rows: HashMap<usize, usize>,
+    /// For each op that is running: when it began, and the seconds that inner ops took.
+    open: Vec<(Instant, f64)>,
+    /// The devices that hold a value of a function, the one that computed it first.
+    homes: HashMap<(usize, ValueId), Vec<String>>,
+    crossings: BTreeMap<(String, String), u64>,
+}
+
+impl Meter {
+    fn new() -> Meter {
+        let (costs, rows, open, homes, crossings) = Default::default();
+        Meter { began: Instant::now(), costs, rows, open, homes, crossings }
+    }
+
+    fn row(&mut self, site: &Site) -> usize {
+        *self.rows.entry(std::ptr::from_ref(site.op).addr()).or_insert_with(|| {
+            let tag = |name| site.op.attributes.get(name).or(site.function.attributes.get(name)).and_then(Attribute::as_str).map(String::from);
+            self.costs.ops.push(OpCost {
+                op: site.op.name.clone(),
+                function: site.function.name.clone(),
+                value: site.op.results.first().map_or(String::new(), |&id| site.function.label(id)),
+                line: site.module.place(&site.op.location).line(),
+                device: tag("tac.device"),
+                inference_type: tag("tac.inference_type"),
+                ..OpCost::default()
+            });
+            self.costs.ops.len() - 1
+        })
+    }
+
+    fn track_devices(&mut self, site: &Site, device: &str, operands: &Inputs) {
+        let function = std::ptr::from_ref(site.function).addr();
+        for (position, &id) in site.op.operands.iter().enumerate() {
+            if let Some(homes) = self.homes.get_mut(&(function, id)).filter(|homes| homes.iter().all(|home| home != device)) {
+                *self.crossings.entry((homes[0].clone(), device.into())).or_default() += size(operands.value(position));
+                homes.push(device.into());
+            }
+        }
+        self.homes.extend(site.op.results.iter().map(|&id| ((function, id), vec![device.into()])));
+    }
+}
+
+/// The bytes of a value on a device, which packs the integers that are narrower than a byte.
+fn size(value: &Value) -> u64 {
+    let Some(tensor) = value.as_tensor() else { return 0 };
+    let bits = if tensor.dtype().is_integer() { tensor.dtype().bits() as usize } else { 8 * tensor.dtype().width() };
+    (tensor.len() * bits).div_ceil(8) as u64
+}
+
+impl Observer for Meter {
+    fn before(&mut self, _: &Site) {
+        self.open.push((Instant::now(), 0.0));
+    }
+
+    fn after(&mut self, site: &Site, operands: &Inputs, results: &mut [Value]) -> Result<Flow> {
+        let Some((start, inner)) = self.open.pop() else { return Ok(Flow::Continue) };
+        let length = start.elapsed().as_secs_f64();
+        if let Some(prepared) = site.prepared {
+            let row = self.row(site);
+            let cost = &mut self.costs.ops[row];
+            cost.calls += 1;
+            cost.macs += prepared.macs;
+            cost.seconds += (length - inner).max(0.0);
+            // An op that runs other ops moves nothing itself.
+            if inner == 0.0 {
+                cost.bytes_read += (0..operands.len()).map(|position| size(operands.value(position))).sum::<u64>();
+                cost.bytes_written += results.iter().map(size).sum::<u64>();
+                cost.bytes = cost.bytes_read + cost.bytes_written;
+            }
+            if let Some(device) = cost.device.clone() {
+                self.track_devices(site, &device, operands);
+            }
+            if self.costs.spans.len() < MAX_SPANS {
+                self.costs.spans.push(Span { op: row, start: (start - self.began).as_secs_f64(), length });
+            }
+        }
+        if let Some(outer) = self.open.last_mut() {
+            outer.1 += start.elapsed().as_secs_f64();
+        }
+        Ok(Flow::Continue)
+    }
+}

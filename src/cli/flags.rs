@@ -1,0 +1,135 @@
+//! The flags that several commands share.
+
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::analysis::draw::Drawer;
+use crate::error::{ensure, invalid};
+use crate::io::{self, Binder, Given};
+use crate::limits::DEFAULT_MAX_ITERATIONS;
+use crate::tensor::MemoryLimit;
+use crate::{EntryPoint, Error, Mode, Options, Plan, Profile, Program, Result, Value};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of every command")]
+pub(super) struct Shared {
+    /// Whose rounding tfl ops follow: reference, optimized, xnnpack, micro, single-rounding or FILE.toml
+    #[arg(long, global = true, default_value = "reference")]
+    profile: String,
+    /// How quantization is executed
+    #[arg(long, global = true, value_enum, ignore_case = true, default_value_t)]
+    mode: Mode,
+    /// The source of drawn inputs
+    #[arg(long, global = true, default_value_t = 0)]
+    seed: u64,
+    /// How many threads to use; results do not depend on it [default: one for each core]
+    #[arg(long, global = true)]
+    threads: Option<NonZeroU16>,
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Give an op results drawn from a hash of its name and operands
+    #[arg(long, global = true, value_name = "OP")]
+    stub: Vec<String>,
+    /// The limit on live tensor memory, in bytes or with K, M, G or T
+    #[arg(long, global = true, value_name = "SIZE", default_value = "8GiB", value_parser = size)]
+    max_memory: u64,
+    /// The limit on the iterations of one loop
+    #[arg(long, global = true, value_name = "N", default_value_t = DEFAULT_MAX_ITERATIONS)]
+    max_iterations: u64,
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    let text = text.to_uppercase();
+    let text = text.trim().trim_end_matches('B').trim_end_matches('I');
+    let unit = "KMGT".chars().position(|unit| text.ends_with(unit));
+    let number: f64 = text[..text.len() - usize::from(unit.is_some())].trim().parse().map_err(|_| "expected a size such as 512M")?;
+    let bytes = number * (1u64 << unit.map_or(0, |unit| 10 * (unit + 1))) as f64;
+    if bytes >= 1.0 { Ok(bytes as u64) } else { Err("expected a positive size".into()) }
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration, String> {
+    text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("expected seconds, such as 0.5".into())
+}
+
+impl Shared {
+    pub fn options(&self) -> Result<Options> {
+        let &Shared { mode, seed, max_memory, max_iterations, .. } = self;
+        Ok(Options { profile: Profile::load(&self.profile)?, mode, seed, max_memory, max_iterations, stubs: self.stub.clone(), ..Options::default() })
+    }
+
+    pub fn start_threads(&self) -> Result<()> {
+        /// Room for programs that are nested to the limit.
+        const STACK: usize = 16 << 20;
+        let (threads, limit) = (self.threads.map_or(0, |threads| threads.get().into()), self.max_memory);
+        // This thread is one of the pool, which spares each parallel kernel a hand-over.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK).use_current_thread();
+        let pool = pool.start_handler(move |_| std::mem::forget(MemoryLimit::set(limit)));
+        pool.build_global().map_err(|error| invalid!("cannot start threads (see --threads): {error}"))
+    }
+}
+
+/// A file, and a function in it.
+#[derive(clap::Args)]
+pub(super) struct Target {
+    /// MLIR text or bytecode, a .tflite model or its JSON, or a .cc or .md file; `-` is standard input
+    pub file: PathBuf,
+    /// The function, by symbol, signature key or exported name
+    #[arg(long = "fn", value_name = "NAME")]
+    pub function: Option<String>,
+}
+
+impl Target {
+    pub fn entry(&self) -> Result<EntryPoint> {
+        Program::load(&self.file)?.function(self.function.as_deref())
+    }
+
+    pub fn name(&self) -> String {
+        self.file.display().to_string()
+    }
+}
+
+#[derive(clap::Args, Default)]
+pub(super) struct InputFlags {
+    /// The arguments arg0, arg1, … of one step, in .npz or .safetensors; repeat it for a stateful program
+    #[arg(long, value_name = "FILE")]
+    pub inputs: Vec<PathBuf>,
+    /// The next argument, or NAME= and that one: 2x2xf32=1,2,3,4 or @x.npy or @x.bin or 'dense<[1,2]> : tensor<2xi32>'
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    input: Vec<String>,
+    /// Round, saturate or quantize inputs whose type is not that of their argument
+    #[arg(long)]
+    pub convert_inputs: bool,
+}
+
+impl InputFlags {
+    /// The arguments that the user gave for each step; no steps if there are none at all.
+    pub fn given(&self, plan: &Plan) -> Result<Vec<Given>> {
+        let (binder, types) = (Binder { plan, convert: self.convert_inputs }, plan.function().argument_types());
+        let at_function = |error: Error| error.at(plan.module().place(&plan.function().location));
+        let mut steps = Vec::new();
+        for path in &self.inputs {
+            steps.push(binder.bind(&io::read_arrays(path)?).map_err(|error| at_function(error.about(path.display())))?);
+        }
+        if steps.is_empty() && !self.input.is_empty() {
+            steps.push(vec![None; types.len()]);
+        }
+        let mut next = 0;
+        for text in &self.input {
+            let named = text.split_once('=').and_then(|(name, value)| Some((binder.position(name.trim())?, value)));
+            let (number, literal) = named.unwrap_or((next, text));
+            ensure!(number < types.len(), "there are more --input flags than the {} arguments of @{}", types.len(), plan.function().name);
+            let value = binder.literal(literal, types[number]);
+            let value = value.map_err(|error| at_function(error.about(format_args!("--input for argument {number}"))))?;
+            steps.iter_mut().for_each(|step| step[number] = Some(value.clone()));
+            next = number + 1;
+        }
+        Ok(steps)
+    }
+
+    /// All arguments of each step, with the missing ones drawn. There is at least one step.
+    pub fn steps(&self, plan: &Plan) -> Result<Vec<Vec<Value>>> {
+        Drawer::complete(plan, &self.given(plan)?)
+    }
+}

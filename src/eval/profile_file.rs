@@ -1,0 +1,70 @@
+//! Profiles as TOML: a `base`, then a table for each family of ops whose rules differ from it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::{Builtin, Profile, Rule};
+use crate::error::{ensure, invalid};
+use crate::{Result, io, ops};
+
+impl Rule {
+    /// Every rule that an op declares, by name.
+    pub fn all() -> BTreeMap<&'static str, &'static Rule> {
+        ops::all().flat_map(|def| def.rules).map(|&rule| (rule.name, rule)).collect()
+    }
+}
+
+impl Profile {
+    /// A built-in profile by its name, or one from a TOML file.
+    pub fn load(name_or_path: &str) -> Result<Profile> {
+        if let Some(builtin) = Builtin::named(name_or_path) {
+            return Ok(builtin.into());
+        }
+        let path = Path::new(name_or_path);
+        ensure!(path.exists(), "the profile {name_or_path:?} is not a file, nor one of {}", builtin_names());
+        io::decode_text(&io::read(path)?).and_then(|text| Profile::from_toml(&text)).map_err(|error| error.about(name_or_path))
+    }
+
+    /// Reads the text of a profile file.
+    pub fn from_toml(text: &str) -> Result<Profile> {
+        let table: toml::Table = text.parse().map_err(|error| invalid!("{error}"))?;
+        let mut profile = Profile::default();
+        for (family, value) in &table {
+            match value {
+                toml::Value::String(name) if family.eq_ignore_ascii_case("base") => {
+                    profile.base = Builtin::named(name.trim()).ok_or_else(|| invalid!("`base` is {name:?}, expected one of {}", builtin_names()))?;
+                }
+                toml::Value::Table(rules) => {
+                    rules.iter().try_for_each(|(aspect, choice)| profile.change(&format!("{family}.{aspect}"), choice))?;
+                }
+                choice => profile.change(family, choice)?,
+            }
+        }
+        Ok(profile)
+    }
+
+    fn change(&mut self, name: &str, choice: &toml::Value) -> Result<()> {
+        let rule = Rule::all().get(name.to_lowercase().as_str()).copied();
+        let rule = rule.ok_or_else(|| invalid!("there is no rule `{name}`; `goldbit profiles` lists them"))?;
+        let found = rule.choices.iter().find(|known| choice.as_str().is_some_and(|choice| known.eq_ignore_ascii_case(choice.trim())));
+        self.changes.insert(rule.name, found.ok_or_else(|| invalid!("`{name}` is {choice}, expected one of {}", rule.choices.join(", ")))?);
+        Ok(())
+    }
+
+    /// The text of a profile file that [`Profile::from_toml`] reads back.
+    pub fn to_toml(&self) -> String {
+        let (mut text, mut table) = (format!("base = \"{}\"\n", self.base.name()), "");
+        for (name, choice) in &self.changes {
+            let (family, aspect) = name.split_once('.').unwrap_or_default();
+            if std::mem::replace(&mut table, family) != family {
+                text += &format!("\n[{family}]\n");
+            }
+            text += &format!("{aspect} = \"{choice}\"\n");
+        }
+        text
+    }
+}
+
+fn builtin_names() -> String {
+    Builtin::ALL.map(Builtin::name).join(", ")
+}

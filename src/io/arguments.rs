@@ -1,0 +1,197 @@
+//! Matching arrays and literals to the arguments of a function.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Array, Arrays, read_npy};
+use crate::error::{ensure, invalid};
+use crate::import::mlir;
+use crate::ir::{Attribute, ElementType, Function, Type};
+use crate::tensor::{Element, Scalar, Spec};
+use crate::{DType, List, Plan, Result, Tensor, Value};
+
+/// The arguments of one step that the user gave; the others are drawn.
+pub(crate) type Given = Vec<Option<Value>>;
+
+impl Function {
+    /// The types of the arguments that a caller supplies.
+    pub(crate) fn argument_types(&self) -> Vec<&Type> {
+        self.supplied().map(|position| &self.inputs[position]).collect()
+    }
+
+    /// The other names of the argument at `position`: of its value or tensor, in signatures, and in a saved model.
+    fn argument_names(&self, position: usize) -> impl Iterator<Item = &str> {
+        let value = self.entry().and_then(|block| block.arguments.get(position)).map(|&id| self.value(id).name.as_str());
+        let exported = self.signatures.iter().flat_map(|signature| &signature.inputs).filter(move |input| input.1 == position);
+        let path = self.input_attributes.get(position).and_then(|attributes| attributes.get("tf_saved_model.index_path"));
+        let listed = self.attributes.get("tf.entry_function").and_then(|entry| entry.as_dict()?.get("inputs")?.as_str());
+        let path = path.and_then(Attribute::as_array).and_then(|path| path.last()?.as_str());
+        exported.map(|input| input.0.as_str()).chain(value).chain(path).chain(listed.and_then(|names| names.split(',').nth(position)))
+    }
+}
+
+impl Type {
+    /// The type of a variable's value, for a resource; of the items, for a list; otherwise the type itself.
+    pub(crate) fn content(&self) -> Option<&Type> {
+        match self.element_type() {
+            Some(ElementType::Resource(types) | ElementType::Variant(types)) => types.first(),
+            _ => Some(self),
+        }
+    }
+
+    pub(crate) fn is_list(&self) -> bool {
+        matches!(self.element_type(), Some(ElementType::Variant(_)))
+    }
+}
+
+impl List {
+    /// A list of type `ty` that holds `items`.
+    pub(crate) fn of(ty: &Type, items: Vec<Tensor>) -> Value {
+        let declared = ty.content().and_then(Type::element);
+        let element = declared.or_else(|| items.first().map(|item| item.spec().element().clone())).unwrap_or(DType::F32.into());
+        let dims = ty.content().and_then(|item| item.as_tensor()?.dims.clone());
+        Value::List(Arc::new(List { element, dims, items: items.into_iter().map(Some).collect(), max_len: None }))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Binder<'a> {
+    pub plan: &'a Plan,
+    /// Whether values may be rounded, saturated or quantized to fit their arguments.
+    pub convert: bool,
+}
+
+impl Binder<'_> {
+    /// The number of the argument called `name`. `argN` always counts the supplied arguments.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        let function = self.plan.function();
+        let numbered = name.strip_prefix("arg").or(name.strip_prefix("arr_")).and_then(|number| number.parse().ok());
+        let named = || function.supplied().position(|position| function.argument_names(position).any(|known| known == name));
+        numbered.filter(|&number| number < function.supplied().count()).or_else(named)
+    }
+
+    pub fn bind(&self, arrays: &Arrays) -> Result<Given> {
+        let types = self.plan.function().argument_types();
+        let mut given: Given = vec![None; types.len()];
+        for name in arrays.keys() {
+            let root = if self.position(name).is_some() { name } else { name.split('/').next().unwrap_or_default() };
+            match self.position(root) {
+                Some(number) if given[number].is_none() => {
+                    given[number] = Some(self.assemble(arrays, root, types[number]).map_err(|error| error.about(root))?);
+                }
+                Some(number) => ensure!(root != name, "argument {number} is given twice, the second time as {name:?}"),
+                // One file may hold the expected results and intermediate values as well.
+                None if name.starts_with("result") || name.starts_with("tensor") => {}
+                None => {
+                    let (function, count) = (&self.plan.function().name, types.len());
+                    return Err(invalid!("the array {name:?} is no argument of @{function}, which takes {count}: arg0, arg1, …"));
+                }
+            }
+        }
+        Ok(given)
+    }
+
+    fn assemble(&self, arrays: &Arrays, name: &str, ty: &Type) -> Result<Value> {
+        let item = |number: usize| format!("{name}/{number}");
+        match (ty, arrays.get(name)) {
+            (_, Some(array)) => self.value(array, ty),
+            (Type::Token, _) => Ok(Value::Token),
+            (Type::Tuple(types), _) => {
+                let items = types.iter().enumerate().map(|(number, ty)| self.assemble(arrays, &item(number), ty));
+                Ok(Value::Tuple(items.collect::<Result<_>>()?))
+            }
+            _ if ty.is_list() => {
+                let items = (0..).map_while(|number| arrays.get(&item(number))).map(|array| self.tensor(array, ty.content()));
+                let items: Vec<_> = items.collect::<Result<_>>()?;
+                let count = arrays.keys().filter(|key| key.starts_with(&format!("{name}/"))).count();
+                ensure!(count == items.len(), "{} is missing", item(items.len()));
+                Ok(List::of(ty, items))
+            }
+            _ => Err(invalid!("{name} is missing")),
+        }
+    }
+
+    pub fn value(&self, array: &Array, ty: &Type) -> Result<Value> {
+        ensure!(!ty.is_list() && !matches!(ty, Type::Tuple(_)), "the items of {ty} are arrays of their own, named with /0, /1, …");
+        self.tensor(array, ty.content()).map(Value::Tensor)
+    }
+
+    /// The array as a tensor of the declared type. A change of type must be exact, unless converting is allowed.
+    pub fn tensor(&self, array: &Array, ty: Option<&Type>) -> Result<Tensor> {
+        let found = &array.tensor;
+        let Some((ty, element)) = ty.and_then(|ty| Some((ty, ty.element()?))) else { return Ok(found.clone()) };
+        ensure!(ty.admits(found.shape()), "expected {ty}, found {}", found.spec());
+        let (from, to, spec) = (found.dtype(), element.dtype, found.spec().with_element(element.clone()));
+        spec.check()?;
+        if array.is_opaque {
+            ensure!(from.width() == to.width(), "expected {ty}, found opaque items of {} bytes", from.width());
+            return Tensor::from_raw(spec, found.bytes());
+        }
+        if from == to {
+            return Ok(found.reinterpret(spec));
+        }
+        ensure!(from != DType::String && to != DType::String, "expected {ty}, found {}", found.spec());
+        if element.quant.is_some() && from.is_float() {
+            ensure!(self.convert, "expected the {to} storage integers of {ty}, found {from}; --convert-inputs quantizes them");
+            let floats = Tensor::from_values(spec.with_element(element.expressed()), found.values())?;
+            return self.plan.convert(&floats.into(), ty)?.tensor().cloned();
+        }
+        let converted = Tensor::from_values(spec, found.values().map(|value| saturated(value, &element)))?;
+        let changed = found.values().zip(converted.values()).position(|(before, after)| !same_number(before, after));
+        match changed.filter(|_| !self.convert) {
+            Some(at) => Err(invalid!(
+                "found {from} for an argument of {to}, and element {at} ({}) has no exact {to} value; --convert-inputs rounds it",
+                found.get(at).show(from)
+            )),
+            None => Ok(converted),
+        }
+    }
+
+    /// One `--input`: `2x2xf32=1,2,3,4`, `@x.npy`, `@x.bin`, `2x2xf32=@x.bin`, `dense<…> : type`, or bare elements.
+    pub fn literal(&self, text: &str, ty: &Type) -> Result<Value> {
+        const NAME: &str = "--input";
+        let text = text.trim();
+        if text.starts_with("dense") {
+            let tensor = mlir::parse_attribute(NAME, text)?.to_tensor().ok_or_else(|| invalid!("expected a dense attribute"))??;
+            return self.value(&tensor.into(), ty);
+        }
+        let (spec, data) = match text.split_once('=').filter(|_| !text.starts_with(['@', '"'])) {
+            Some((shape, data)) => (mlir::parse_type(NAME, &format!("tensor<{}>", shape.to_lowercase().replace("xu8", "xui8")))
+                .or_else(|_| mlir::parse_type(NAME, &format!("tensor<{shape}>")))?.spec(), data.trim()),
+            None => (ty.content().and_then(Type::spec), text),
+        };
+        let shaped = || spec.clone().ok_or_else(|| invalid!("the shape of {ty} is open; give it, as in 2x3xf32={data}"));
+        let array = match data.strip_prefix('@').map(Path::new) {
+            Some(path) => {
+                let bytes = super::read(path)?;
+                let array = if bytes.starts_with(b"\x93NUMPY") { read_npy(&mut bytes.as_slice()) } else { raw(shaped()?, &bytes) };
+                array.map_err(|error| error.about(path.display()))?
+            }
+            None => mlir::parse_elements(NAME, data, &shaped()?)?.into(),
+        };
+        self.value(&array, ty)
+    }
+}
+
+/// Little-endian bytes with no header.
+pub(crate) fn raw(spec: Spec, bytes: &[u8]) -> Result<Array> {
+    Tensor::from_bytes(spec.shape(), spec.dtype(), bytes).map(Array::from)
+}
+
+fn saturated(value: Scalar, element: &Element) -> Scalar {
+    let (least, greatest) = element.dtype.range();
+    match value {
+        Scalar::Int(int) if element.dtype.is_integer() => Scalar::Int(int.clamp(least, greatest)),
+        Scalar::Float(float) if element.dtype.is_integer() => Scalar::Float(float.round_ties_even()),
+        _ => value,
+    }
+}
+
+fn same_number(a: Scalar, b: Scalar) -> bool {
+    let same = |x: f64, y: f64| x == y || (x.is_nan() && y.is_nan());
+    match (a, b) {
+        (Scalar::Int(x), Scalar::Int(y)) => x == y,
+        (Scalar::Int(int), float) | (float, Scalar::Int(int)) => float.parts() == (int as f64, 0.0) && float.to_f64() as i128 == int,
+        _ => same(a.parts().0, b.parts().0) && same(a.parts().1, b.parts().1),
+    }
+}

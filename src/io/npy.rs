@@ -1,0 +1,133 @@
+//! NumPy's `.npy` format.
+
+use std::io::{Read, Write};
+
+use kernels::strided::View;
+use ndarray_npy::npy::header::{Header, Layout};
+
+use crate::error::{ensure, invalid};
+use crate::tensor::{Spec, check_memory};
+use crate::{DType, Result, Tensor};
+
+const CODES: [(&str, DType); 14] = [
+    ("b1", DType::Bool),
+    ("i1", DType::I8),
+    ("i2", DType::I16),
+    ("i4", DType::I32),
+    ("i8", DType::I64),
+    ("u1", DType::U8),
+    ("u2", DType::U16),
+    ("u4", DType::U32),
+    ("u8", DType::U64),
+    ("f2", DType::F16),
+    ("f4", DType::F32),
+    ("f8", DType::F64),
+    ("c8", DType::C64),
+    ("c16", DType::C128),
+];
+
+/// A tensor as a file has it, before it is matched to a declared type.
+#[derive(Clone, Debug)]
+pub(crate) struct Array {
+    pub tensor: Tensor,
+    /// The items are bit patterns of a float that NumPy lacks, held as unsigned integers.
+    pub is_opaque: bool,
+}
+
+impl From<Tensor> for Array {
+    fn from(tensor: Tensor) -> Array {
+        Array { tensor, is_opaque: false }
+    }
+}
+
+fn read_header(reader: &mut dyn Read) -> Result<Header> {
+    /// NumPy's own limit.
+    const LONGEST: usize = 10_000;
+    let mut bytes = Vec::new();
+    reader.take(12).read_to_end(&mut bytes)?;
+    let length = match *bytes.strip_prefix(b"\x93NUMPY").unwrap_or_default() {
+        [1, _, a, b, _, _] => 10 + usize::from(u16::from_le_bytes([a, b])),
+        [_, _, a, b, c, d] => 12 + u32::from_le_bytes([a, b, c, d]) as usize,
+        _ => return Err(invalid!("not a .npy file")),
+    };
+    ensure!((12..=LONGEST).contains(&length), "the header's length of {length} bytes is out of range");
+    reader.take(length as u64 - 12).read_to_end(&mut bytes)?;
+    // The library's parser backtracks on nested brackets, which only record types have.
+    ensure!(bytes.iter().skip(12).filter(|byte| b"([{".contains(byte)).count() <= 2, "arrays of records are not supported");
+    Header::from_reader(&mut bytes.as_slice()).map_err(|error| invalid!("{error}"))
+}
+
+pub(crate) fn read_npy(reader: &mut dyn Read) -> Result<Array> {
+    let Header { type_descriptor, layout, shape } = read_header(reader)?;
+    let descriptor = type_descriptor.as_string().map_or("", String::as_str);
+    let code = descriptor.trim_start_matches(['<', '>', '|', '=']);
+    let length = code.get(1..).and_then(|digits| digits.parse::<u32>().ok()).map(|length| length as usize);
+    let (dtype, width, unit) = match (code, code.chars().next(), length) {
+        ("V1" | "f1", ..) => (DType::U8, 1, 1),
+        ("V2", ..) => (DType::U16, 2, 1),
+        (_, Some('S'), Some(length @ 1..)) => (DType::String, length, 1),
+        (_, Some('U'), Some(length @ 1..)) => (DType::String, 4 * length, 4),
+        _ => {
+            let known = CODES.iter().find(|known| known.0 == code);
+            let dtype = known.ok_or_else(|| invalid!("arrays of type {type_descriptor} are not supported"))?.1;
+            (dtype, dtype.width(), dtype.part().width())
+        }
+    };
+    let spec = Spec::new(shape, dtype);
+    spec.check()?;
+    let size = spec.len().saturating_mul(width);
+    check_memory(size, &spec)?;
+    // The buffer grows with the data that is really there, whatever the header claims.
+    let mut bytes = Vec::new();
+    reader.take(size as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() == size, "the header promises {size} bytes for {spec}, but {} follow", if bytes.len() > size { "more".into() } else { bytes.len().to_string() });
+    if descriptor.starts_with('>') {
+        bytes.chunks_exact_mut(unit).for_each(<[u8]>::reverse);
+    }
+    let mut tensor = if dtype == DType::String {
+        let strings: Vec<_> = bytes.chunks_exact(width).map(|item| string_item(item, unit)).collect();
+        Tensor::from_strings(spec.shape(), &strings)?
+    } else {
+        Tensor::from_raw(spec.clone(), &bytes)?
+    };
+    if layout.is_fortran() {
+        let (stored, reversal): (Vec<_>, Vec<_>) = (0..spec.rank()).rev().map(|axis| (spec.shape()[axis], axis)).unzip();
+        let source = tensor.clone();
+        View::transposed(&stored, &reversal).copy(dtype.width(), source.bytes(), tensor.bytes_mut());
+    }
+    Ok(Array { tensor, is_opaque: matches!(code, "V1" | "V2" | "f1") })
+}
+
+/// An `S` item, or a `U` item as UTF-8, without the zeros that pad it.
+fn string_item(item: &[u8], unit: usize) -> Vec<u8> {
+    let mut bytes = if unit == 1 {
+        item.to_vec()
+    } else {
+        let codes = item.as_chunks().0.iter().map(|&code| u32::from_le_bytes(code));
+        codes.map(|code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)).collect::<String>().into_bytes()
+    };
+    bytes.truncate(bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1));
+    bytes
+}
+
+pub(crate) fn write_npy(out: &mut dyn Write, tensor: &Tensor) -> Result<()> {
+    let dtype = tensor.dtype();
+    let strings = tensor.to_strings().ok();
+    let longest = strings.iter().flatten().map(Vec::len).max().unwrap_or(0).max(1);
+    let code = match CODES.iter().find(|known| known.1 == dtype) {
+        Some(known) => known.0.into(),
+        None if dtype == DType::String => format!("S{longest}"),
+        None if dtype.is_float() => format!("V{}", dtype.width()),
+        None => if dtype.is_signed() { "i1" } else { "u1" }.into(),
+    };
+    let order = if dtype.width() == 1 || code.starts_with(['S', 'V']) { '|' } else { '<' };
+    let type_descriptor = py_literal::Value::String(format!("{order}{code}"));
+    let header = Header { type_descriptor, layout: Layout::Standard, shape: tensor.shape().to_vec() };
+    out.write_all(&header.to_bytes().map_err(|error| invalid!("{error}"))?)?;
+    let Some(strings) = strings else { return Ok(out.write_all(tensor.bytes())?) };
+    for mut string in strings {
+        string.resize(longest, 0);
+        out.write_all(&string)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,178 @@
+//! A loaded file, and the choice of a function in it.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::invalid;
+use crate::ir::{Attribute, Function, Location, Module, Type};
+use crate::{Error, Options, Plan, Result, import, io, ops};
+
+/// The functions of one file: MLIR text or bytecode, a TFLite model, or a C++ or Markdown file with MLIR in it.
+#[derive(Clone, Debug)]
+pub struct Program {
+    name: String,
+    modules: Vec<Arc<Module>>,
+    errors: Vec<Error>,
+}
+
+impl Program {
+    /// Reads a file; `-` is standard input.
+    pub fn load(path: impl AsRef<Path>) -> Result<Program> {
+        Program::from_bytes(&path.as_ref().to_string_lossy(), &io::read(path.as_ref())?)
+    }
+
+    /// Reads a file's contents. Errors use `name`, and its extension tells the kinds of text apart.
+    ///
+    /// This fails only if nothing could be read; see [`Program::errors`].
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Program> {
+        let mut program = Program { name: name.into(), modules: Vec::new(), errors: Vec::new() };
+        for module in import::read(name, bytes) {
+            match module {
+                Ok(module) => program.modules.push(Arc::new(module)),
+                Err(error) => program.errors.push(error),
+            }
+        }
+        match program.errors.first() {
+            Some(error) if program.modules.is_empty() => Err(error.clone()),
+            _ => Ok(program),
+        }
+    }
+
+    /// Why chunks of the file did not parse. The functions of the other chunks can still run.
+    pub fn errors(&self) -> &[Error] {
+        &self.errors
+    }
+
+    /// Every function in file order, private ones and declarations included.
+    pub fn functions(&self) -> impl Iterator<Item = EntryPoint> + '_ {
+        self.modules.iter().flat_map(EntryPoint::all_of)
+    }
+
+    /// The first function with this symbol, signature key or exported name.
+    ///
+    /// Without a name it is `main`, the only public function, or a model's first subgraph.
+    pub fn function(&self, name: Option<&str>) -> Result<EntryPoint> {
+        let wanted = name.map_or("main", |name| name.strip_prefix('@').unwrap_or(name));
+        let by_symbol = self.functions().find(|entry| entry.name() == wanted && entry.has_body());
+        let found = by_symbol.or_else(|| self.functions().find(|entry| entry.name() == wanted || entry.aliases().any(|alias| alias == wanted)));
+        if let Some(found) = found {
+            // A broken chunk before it may well hold the function that was meant.
+            let hides = |error: &&Error| error.line() < found.line() && chunk_names(error, wanted);
+            return self.errors.iter().find(hides).cloned().map_or(Ok(found), Err);
+        }
+        if let Some(error) = self.errors.iter().find(|error| chunk_names(error, wanted)).or(self.errors.first()) {
+            return Err(error.clone());
+        }
+        let defined: Vec<_> = self.functions().filter(EntryPoint::has_body).collect();
+        let public: Vec<_> = defined.iter().filter(|entry| !entry.ir().is_private).collect();
+        match (name, public.as_slice(), defined.as_slice()) {
+            (None, &[only], _) | (None, _, [only]) => Ok(only.clone()),
+            (None, _, [first, ..]) if first.module.is_flatbuffer => Ok(first.clone()),
+            (_, _, []) => Err(invalid!("{} has no function with a body", self.name)),
+            _ => {
+                let names: Vec<_> = defined.iter().flat_map(|entry| entry.aliases().chain([entry.name()])).take(20).collect();
+                Err(invalid!("{} has no function @{wanted}; choose with --fn from: {}", self.name, names.join(", ")))
+            }
+        }
+    }
+
+    /// Those with this name, or else every public function with a body.
+    pub(crate) fn selected(&self, name: Option<&str>) -> Result<Vec<EntryPoint>> {
+        match name {
+            Some(_) => {
+                let first = self.function(name)?;
+                Ok(self.functions().filter(|entry| entry.name() == first.name()).collect())
+            }
+            None => {
+                let public: Vec<_> = self.functions().filter(|entry| entry.has_body() && !entry.ir().is_private).collect();
+                if public.is_empty() && self.errors.is_empty() { Ok(vec![self.function(None)?]) } else { Ok(public) }
+            }
+        }
+    }
+
+    pub(crate) fn modules(&self) -> &[Arc<Module>] {
+        &self.modules
+    }
+}
+
+/// Whether the chunk in which `error` lies mentions the symbol `name`.
+fn chunk_names(error: &Error, name: &str) -> bool {
+    let Some((text, &Location::Text { start, .. })) = error.place().map(|place| (&place.source.text, &place.location)) else { return false };
+    let (before, after) = text.split_at_checked(start).unwrap_or_default();
+    let parts = [before.rsplit("// -----").next(), after.split("// -----").next()];
+    parts.into_iter().flatten().any(|part| part.contains(&format!("@{name}(")) || part.contains(&format!("@{name} (")))
+}
+
+/// A function of a [`Program`].
+#[derive(Clone, Debug)]
+pub struct EntryPoint {
+    pub(crate) module: Arc<Module>,
+    pub(crate) index: usize,
+}
+
+impl EntryPoint {
+    pub(crate) fn all_of(module: &Arc<Module>) -> impl Iterator<Item = EntryPoint> + '_ {
+        let entries = (0..module.functions.len()).map(|index| EntryPoint { module: module.clone(), index });
+        entries.filter(|entry| !entry.ir().is_tfr)
+    }
+
+    /// The symbol, without `@`.
+    pub fn name(&self) -> &str {
+        &self.ir().name
+    }
+
+    /// The function's type, as MLIR writes it.
+    pub fn signature(&self) -> String {
+        Type::Function(self.ir().inputs.clone(), self.ir().results.clone()).to_string()
+    }
+
+    /// Checks the function and all that it calls, and does the work that every call shares.
+    pub fn plan(&self, options: &Options) -> Result<Plan> {
+        Plan::new(&self.module, self.index, options)
+    }
+
+    pub(crate) fn ir(&self) -> &Function {
+        &self.module.functions[self.index]
+    }
+
+    pub(crate) fn has_body(&self) -> bool {
+        self.ir().entry().is_some()
+    }
+
+    pub(crate) fn line(&self) -> Option<usize> {
+        self.module.place(&self.ir().location).line()
+    }
+
+    /// The keys of its signatures, and its exported names.
+    pub(crate) fn aliases(&self) -> impl Iterator<Item = &str> {
+        let exported = self.ir().attributes.get("tf_saved_model.exported_names").and_then(Attribute::as_array);
+        let keys = self.ir().signatures.iter().map(|signature| signature.key.as_str());
+        keys.chain(exported.into_iter().flatten().filter_map(Attribute::as_str))
+    }
+
+    /// This function and those that it refers to, at any remove.
+    pub(crate) fn reachable(&self) -> Vec<&Function> {
+        let (mut seen, mut found) = (HashSet::from([self.index]), vec![self.ir()]);
+        for next in 0.. {
+            let Some(function) = found.get(next).copied() else { break };
+            function.body.walk(&mut |op| {
+                let listed = op.attributes.iter().flat_map(|(_, value)| value.as_array().unwrap_or(std::slice::from_ref(value)));
+                let symbols = listed.filter(|value| matches!(value, Attribute::Symbol(_) | Attribute::Func(..)));
+                let indices = symbols.filter_map(|symbol| self.module.find(symbol.as_str()?));
+                found.extend(indices.filter(|&index| seen.insert(index)).map(|index| &self.module.functions[index]));
+            });
+        }
+        found
+    }
+
+    /// The ops that it can reach and that have no row in the table.
+    pub(crate) fn unknown_ops(&self, options: &Options) -> BTreeSet<&str> {
+        let mut unknown = BTreeSet::new();
+        for function in self.reachable() {
+            let scope = ops::Scope { module: &self.module, function, options };
+            function.body.walk(&mut |op| unknown.extend(ops::lookup(scope, &op.name).is_err().then_some(op.name.as_str())));
+        }
+        unknown
+    }
+}

@@ -1,0 +1,28 @@
+//! Findings as text, JSON, JUnit and HTML.
+
+pub(crate) mod diagnostic;
+pub(crate) mod outcome;
+pub(crate) mod table;
+pub(crate) mod tensors;
+
+use std::io::Write;
+
+use crate::{Error, Result};
+
+pub(crate) fn write_json(out: &mut dyn Write, value: &impl serde::Serialize) -> Result<()> {
+    Ok(writeln!(out, "{}", serde_json::to_string_pretty(value).map_err(Error::invalid)?)?)
+}
+
+/// A duration in the unit that suits it.
+pub(crate) fn duration(seconds: f64) -> String {
+    match seconds {
+        ..1e-3 => format!("{:.1} µs", seconds * 1e6),
+        ..1.0 => format!("{:.2} ms", seconds * 1e3),
+        _ => format!("{seconds:.2} s"),
+    }
+}
+
+/// `1 function`, `2 functions`
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
