@@ -48,12 +48,14 @@ impl Case {
         }
         for isa in Isa::available() {
             if let Some(status) = self.get("check") {
-                let output = self.goldbit("check", scratch.path())?.arg("--strict").env("GOLDBIT_ISA", isa.name()).output()?;
+                let output =
+                    self.goldbit("check", scratch.path())?.arg("--strict").env("GOLDBIT_ISA", isa.name()).output()?;
                 expect_exit(&output, status.parse()?, "")?;
                 continue;
             }
             for profile in self.get("profiles").unwrap_or("").split_whitespace().map(Some).chain([None]) {
-                self.compare(scratch.path(), isa, profile).map_err(|why| format!("{}, {}: {why}", isa.name(), profile.unwrap_or("default")))?;
+                self.compare(scratch.path(), isa, profile)
+                    .map_err(|why| format!("{}, {}: {why}", isa.name(), profile.unwrap_or("default")))?;
             }
         }
         Ok(())
@@ -77,7 +79,9 @@ impl Case {
             return Err(format!("results {:?}, recorded {:?}", actual.keys(), expected.keys()).into());
         }
         let tolerance = self.get("tolerance").map(str::parse).transpose()?;
-        actual.iter().try_for_each(|(name, npy)| Ok(agree(npy, &expected[name], tolerance).map_err(|why| format!("{name}: {why}"))?))
+        actual.iter().try_for_each(|(name, npy)| {
+            Ok(agree(npy, &expected[name], tolerance).map_err(|why| format!("{name}: {why}"))?)
+        })
     }
 }
 
@@ -134,11 +138,14 @@ fn agree(actual: &[u8], expected: &[u8], tolerance: Option<f64>) -> Result<()> {
     }
     let (Some(found), Some(wanted)) = (floats(&actual.0, actual.2), floats(&expected.0, expected.2)) else {
         let wrong = actual.2.iter().zip(expected.2).position(|(a, b)| a != b);
-        return wrong.map_or(Ok(()), |at| Err(format!("byte {at} is {}, expected {}", actual.2[at], expected.2[at]).into()));
+        return wrong
+            .map_or(Ok(()), |at| Err(format!("byte {at} is {}, expected {}", actual.2[at], expected.2[at]).into()));
     };
     let largest = wanted.iter().filter(|x| x.is_finite()).fold(0.0f64, |largest, x| largest.max(x.abs()));
     let agrees = |a: f64, b: f64| {
-        a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan()) || tolerance.is_some_and(|share| approx::abs_diff_eq!(a, b, epsilon = share * largest))
+        a.to_bits() == b.to_bits()
+            || (a.is_nan() && b.is_nan())
+            || tolerance.is_some_and(|share| approx::abs_diff_eq!(a, b, epsilon = share * largest))
     };
     let wrong = found.iter().zip(&wanted).position(|(&a, &b)| !agrees(a, b));
     wrong.map_or(Ok(()), |at| Err(format!("element {at} is {:e}, expected {:e}", found[at], wanted[at]).into()))
@@ -152,7 +159,11 @@ fn main() -> Result<()> {
         if source.extension().is_some_and(|extension| extension == "mlir") {
             for text in fs::read_to_string(&source)?.split("\n// -----\n") {
                 let case = Case { source: source.clone(), text: text.into() };
-                let name = format!("{}::{}", source.strip_prefix(&root)?.with_extension("").display(), case.get("case").unwrap_or("unnamed"));
+                let name = format!(
+                    "{}::{}",
+                    source.strip_prefix(&root)?.with_extension("").display(),
+                    case.get("case").unwrap_or("unnamed")
+                );
                 trials.push(Trial::test(name, move || case.run().map_err(Into::into)));
             }
         }

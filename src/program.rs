@@ -55,7 +55,9 @@ impl Program {
     pub fn function(&self, name: Option<&str>) -> Result<EntryPoint> {
         let wanted = name.map_or("main", |name| name.strip_prefix('@').unwrap_or(name));
         let by_symbol = self.functions().find(|entry| entry.name() == wanted && entry.has_body());
-        let found = by_symbol.or_else(|| self.functions().find(|entry| entry.name() == wanted || entry.aliases().any(|alias| alias == wanted)));
+        let found = by_symbol.or_else(|| {
+            self.functions().find(|entry| entry.name() == wanted || entry.aliases().any(|alias| alias == wanted))
+        });
         if let Some(found) = found {
             // A broken chunk before it may well hold the function that was meant.
             let hides = |error: &&Error| error.line() < found.line() && chunk_names(error, wanted);
@@ -71,7 +73,8 @@ impl Program {
             (None, _, [first, ..]) if first.module.is_flatbuffer => Ok(first.clone()),
             (_, _, []) => Err(invalid!("{} has no function with a body", self.name)),
             _ => {
-                let names: Vec<_> = defined.iter().flat_map(|entry| entry.aliases().chain([entry.name()])).take(20).collect();
+                let names: Vec<_> =
+                    defined.iter().flat_map(|entry| entry.aliases().chain([entry.name()])).take(20).collect();
                 Err(invalid!("{} has no function @{wanted}; choose with --fn from: {}", self.name, names.join(", ")))
             }
         }
@@ -85,7 +88,8 @@ impl Program {
                 Ok(self.functions().filter(|entry| entry.name() == first.name()).collect())
             }
             None => {
-                let public: Vec<_> = self.functions().filter(|entry| entry.has_body() && !entry.ir().is_private).collect();
+                let public: Vec<_> =
+                    self.functions().filter(|entry| entry.has_body() && !entry.ir().is_private).collect();
                 if public.is_empty() && self.errors.is_empty() { Ok(vec![self.function(None)?]) } else { Ok(public) }
             }
         }
@@ -98,7 +102,10 @@ impl Program {
 
 /// Whether the chunk in which `error` lies mentions the symbol `name`.
 fn chunk_names(error: &Error, name: &str) -> bool {
-    let Some((text, &Location::Text { start, .. })) = error.place().map(|place| (&place.source.text, &place.location)) else { return false };
+    let Some((text, &Location::Text { start, .. })) = error.place().map(|place| (&place.source.text, &place.location))
+    else {
+        return false;
+    };
     let (before, after) = text.split_at_checked(start).unwrap_or_default();
     let parts = [before.rsplit("// -----").next(), after.split("// -----").next()];
     parts.into_iter().flatten().any(|part| part.contains(&format!("@{name}(")) || part.contains(&format!("@{name} (")))
@@ -157,7 +164,8 @@ impl EntryPoint {
         for next in 0.. {
             let Some(function) = found.get(next).copied() else { break };
             function.body.walk(&mut |op| {
-                let listed = op.attributes.iter().flat_map(|(_, value)| value.as_array().unwrap_or(std::slice::from_ref(value)));
+                let listed =
+                    op.attributes.iter().flat_map(|(_, value)| value.as_array().unwrap_or(std::slice::from_ref(value)));
                 let symbols = listed.filter(|value| matches!(value, Attribute::Symbol(_) | Attribute::Func(..)));
                 let indices = symbols.filter_map(|symbol| self.module.find(symbol.as_str()?));
                 found.extend(indices.filter(|&index| seen.insert(index)).map(|index| &self.module.functions[index]));
@@ -171,7 +179,9 @@ impl EntryPoint {
         let mut unknown = BTreeSet::new();
         for function in self.reachable() {
             let scope = ops::Scope { module: &self.module, function, options };
-            function.body.walk(&mut |op| unknown.extend(ops::lookup(scope, &op.name).is_err().then_some(op.name.as_str())));
+            function
+                .body
+                .walk(&mut |op| unknown.extend(ops::lookup(scope, &op.name).is_err().then_some(op.name.as_str())));
         }
         unknown
     }

@@ -94,7 +94,10 @@ impl Costs {
         while {
             let mut next = call()?;
             if next.ops.len() == best.ops.len() {
-                next.ops.iter_mut().zip(&best.ops).for_each(|(next, best)| next.seconds = next.seconds.min(best.seconds));
+                next.ops
+                    .iter_mut()
+                    .zip(&best.ops)
+                    .for_each(|(next, best)| next.seconds = next.seconds.min(best.seconds));
             }
             best = next;
             began.elapsed() < seconds
@@ -106,7 +109,12 @@ impl Costs {
         let mut totals: BTreeMap<String, Total> = BTreeMap::new();
         for (cost, key) in self.ops.iter().filter_map(|cost| Some((cost, key(cost)?))) {
             let total = totals.entry(key.into()).or_default();
-            *total = Total { ops: total.ops + 1, macs: total.macs + cost.macs, bytes: total.bytes + cost.bytes, seconds: total.seconds + cost.seconds };
+            *total = Total {
+                ops: total.ops + 1,
+                macs: total.macs + cost.macs,
+                bytes: total.bytes + cost.bytes,
+                seconds: total.seconds + cost.seconds,
+            };
         }
         totals
     }
@@ -135,7 +143,14 @@ impl Meter {
 
     fn row(&mut self, site: &Site) -> usize {
         *self.rows.entry(std::ptr::from_ref(site.op).addr()).or_insert_with(|| {
-            let tag = |name| site.op.attributes.get(name).or(site.function.attributes.get(name)).and_then(Attribute::as_str).map(String::from);
+            let tag = |name| {
+                site.op
+                    .attributes
+                    .get(name)
+                    .or(site.function.attributes.get(name))
+                    .and_then(Attribute::as_str)
+                    .map(String::from)
+            };
             self.costs.ops.push(OpCost {
                 op: site.op.name.clone(),
                 function: site.function.name.clone(),
@@ -152,7 +167,9 @@ impl Meter {
     fn track_devices(&mut self, site: &Site, device: &str, operands: &Inputs) {
         let function = std::ptr::from_ref(site.function).addr();
         for (position, &id) in site.op.operands.iter().enumerate() {
-            if let Some(homes) = self.homes.get_mut(&(function, id)).filter(|homes| homes.iter().all(|home| home != device)) {
+            if let Some(homes) =
+                self.homes.get_mut(&(function, id)).filter(|homes| homes.iter().all(|home| home != device))
+            {
                 *self.crossings.entry((homes[0].clone(), device.into())).or_default() += size(operands.value(position));
                 homes.push(device.into());
             }

@@ -8,7 +8,10 @@ use crate::ir::{Function, ValueId};
 use crate::{Error, Result, Tensor, io};
 
 /// The tensors of a recording in the order of the program, each with its op and a file name of its own.
-pub(crate) fn named_tensors<'a>(function: &'a Function, recording: &'a Recording) -> Vec<(String, &'a str, ValueId, &'a Tensor)> {
+pub(crate) fn named_tensors<'a>(
+    function: &'a Function,
+    recording: &'a Recording,
+) -> Vec<(String, &'a str, ValueId, &'a Tensor)> {
     let arguments = function.arguments().iter().map(|&id| ("argument", id));
     let results = function.ops().flat_map(|op| op.results.iter().map(|&id| (op.name.as_str(), id)));
     let mut taken = HashSet::new();
@@ -31,7 +34,8 @@ pub(crate) fn write(folder: &Path, function: &Function, recording: &Recording) -
     for (stem, op, id, tensor) in named_tensors(function, recording) {
         let file = format!("{stem}.npy");
         io::write(&folder.join(&file), |out| io::write_npy(out, tensor))?;
-        let (scales, zero_points) = tensor.quantization().map_or((&[][..], &[][..]), |quant| (quant.scales(), quant.zero_points()));
+        let (scales, zero_points) =
+            tensor.quantization().map_or((&[][..], &[][..]), |quant| (quant.scales(), quant.zero_points()));
         let scales: Vec<_> = scales.iter().map(|&scale| (scale as f32).to_string()).collect();
         let zero_points: Vec<_> = zero_points.iter().map(i64::to_string).collect();
         let ty = tensor.spec().with_element(tensor.dtype()).to_string();

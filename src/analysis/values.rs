@@ -42,7 +42,9 @@ impl Function {
         let bare = name.strip_prefix('%').unwrap_or(name);
         let is_named = |&id: &ValueId| {
             let value = self.value(id);
-            self.key(id) == bare || value.name == bare || value.tensor_index.is_some_and(|index| bare.parse() == Ok(index))
+            self.key(id) == bare
+                || value.name == bare
+                || value.tensor_index.is_some_and(|index| bare.parse() == Ok(index))
         };
         let returned = || self.returned().get(bare.strip_prefix("result")?.parse::<usize>().ok()?).copied();
         let found = self.ops().flat_map(|op| op.results.iter().copied()).find(is_named).or_else(returned);
@@ -57,7 +59,9 @@ impl EntryPoint {
         let (mut module, mut function) = ((*self.module).clone(), self.ir().clone());
         function.results = vec![function.value(value).ty.clone()];
         for block in &mut function.body.blocks {
-            block.ops.truncate(block.ops.iter().position(|op| op.results.contains(&value)).map_or(0, |position| position + 1));
+            block.ops.truncate(
+                block.ops.iter().position(|op| op.results.contains(&value)).map_or(0, |position| position + 1),
+            );
             block.ops.push(Arc::new(Op { name: "func.return".into(), operands: vec![value], ..Op::default() }));
         }
         module.functions.push(function);

@@ -45,7 +45,8 @@ struct Benchmark {
 
 fn read_baseline(path: &Path) -> Result<Benchmark> {
     let text = io::decode_text(&io::read(path)?).map_err(|error| error.about(path.display()))?;
-    serde_json::from_str(&text).map_err(|error| Error::file(path, format_args!("not the output of `bench --json`: {error}")))
+    serde_json::from_str(&text)
+        .map_err(|error| Error::file(path, format_args!("not the output of `bench --json`: {error}")))
 }
 
 fn write_trace(path: &Path, costs: &Costs) -> Result<()> {
@@ -63,7 +64,8 @@ fn change(now: f64, before: f64) -> String {
 
 fn table(now: &Benchmark, baseline: Option<&Benchmark>) -> Table {
     let key = |cost: &OpCost| (cost.function.clone(), cost.value.clone(), cost.op.clone());
-    let before: HashMap<_, _> = baseline.iter().flat_map(|old| &old.ops).map(|cost| (key(cost), cost.seconds)).collect();
+    let before: HashMap<_, _> =
+        baseline.iter().flat_map(|old| &old.ops).map(|cost| (key(cost), cost.seconds)).collect();
     let headings = ["op", "value", ">time", ">share", ">rate", "isa", ">change"];
     let mut table = Table::new(&headings[..headings.len() - usize::from(baseline.is_none())]);
     let total: f64 = now.ops.iter().map(|cost| cost.seconds).sum();
@@ -94,14 +96,28 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<u8> {
         write_trace(path, &costs)?;
     }
     let (isa, threads) = (Isa::active().name().into(), rayon::current_num_threads());
-    let now = Benchmark { timing, isa, threads, ops: costs.ops, baseline_min_seconds: baseline.as_ref().map(|old| old.timing.min_seconds) };
+    let now = Benchmark {
+        timing,
+        isa,
+        threads,
+        ops: costs.ops,
+        baseline_min_seconds: baseline.as_ref().map(|old| old.timing.min_seconds),
+    };
     if console.json {
         return write_json(console.out, &now).map(|()| 0);
     }
     let Timing { runs, min_seconds, median_seconds } = now.timing;
-    let moved = now.baseline_min_seconds.map_or(String::new(), |before| format!(" ({} from {})", change(min_seconds, before), duration(before)));
+    let moved = now
+        .baseline_min_seconds
+        .map_or(String::new(), |before| format!(" ({} from {})", change(min_seconds, before), duration(before)));
     writeln!(console.out, "{}", table(&now, baseline.as_ref()))?;
     let (best, median) = (duration(min_seconds), duration(median_seconds));
-    writeln!(console.out, "@{}: best {best}{moved}, median {median}, over {} on {}", entry.name(), count(runs, "call"), count(threads, "thread"))?;
+    writeln!(
+        console.out,
+        "@{}: best {best}{moved}, median {median}, over {} on {}",
+        entry.name(),
+        count(runs, "call"),
+        count(threads, "thread")
+    )?;
     Ok(0)
 }

@@ -34,7 +34,9 @@ fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
         let file = entry.map_err(|error| Error::file(path, error))?.into_path();
-        let is_program = file.extension().is_some_and(|found| ["mlir", "mlirbc"].iter().any(|known| found.eq_ignore_ascii_case(known)));
+        let is_program = file
+            .extension()
+            .is_some_and(|found| ["mlir", "mlirbc"].iter().any(|known| found.eq_ignore_ascii_case(known)));
         files.extend((is_program && file.is_file()).then_some(file));
     }
     Ok(files)
@@ -73,8 +75,10 @@ fn check_file(path: &Path, function: Option<&str>, options: &Options) -> Vec<Out
         Ok(program) => program,
         Err(error) => return vec![Outcome::new(&file, "", Err(&error))],
     };
-    let tests = function.map_or_else(|| tests_of(&program), |name| program.functions().filter(|entry| entry.name() == name).collect());
-    let checked = tests.par_iter().map(|entry| Outcome::new(&file, entry.name(), check(entry, options).as_ref().copied()));
+    let tests = function
+        .map_or_else(|| tests_of(&program), |name| program.functions().filter(|entry| entry.name() == name).collect());
+    let checked =
+        tests.par_iter().map(|entry| Outcome::new(&file, entry.name(), check(entry, options).as_ref().copied()));
     let broken = program.errors().iter().map(|error| Outcome::new(&file, "", Err(error)));
     broken.chain(checked.collect::<Vec<_>>()).collect()
 }
@@ -82,7 +86,8 @@ fn check_file(path: &Path, function: Option<&str>, options: &Options) -> Vec<Out
 pub(super) fn run(args: Args, console: &mut Console) -> Result<u8> {
     let files = args.paths.iter().map(|path| files_in(path)).collect::<Result<Vec<_>>>()?.concat();
     let options = &console.options;
-    let outcomes = Outcomes(files.par_iter().flat_map_iter(|file| check_file(file, args.function.as_deref(), options)).collect());
+    let outcomes =
+        Outcomes(files.par_iter().flat_map_iter(|file| check_file(file, args.function.as_deref(), options)).collect());
     ensure!(!outcomes.0.is_empty(), "found nothing to check: no `main`, and no public function without arguments");
     if let Some(path) = &args.junit {
         outcomes.write_junit(path)?;

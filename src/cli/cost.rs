@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::{Console, broken_chunks};
 use super::flags::{InputFlags, Target};
+use super::{Console, broken_chunks};
 use crate::analysis::cost::{Costs, OpCost};
 use crate::report::outcome::{Outcome, Outcomes};
 use crate::report::table::{Table, cell};
@@ -26,8 +26,11 @@ pub(super) struct Args {
 
 type Key = fn(&OpCost) -> Option<&str>;
 
-const GROUPINGS: [(&str, Key); 3] =
-    [("op", |cost| Some(&cost.op)), ("device", |cost| cost.device.as_deref()), ("inference_type", |cost| cost.inference_type.as_deref())];
+const GROUPINGS: [(&str, Key); 3] = [
+    ("op", |cost| Some(&cost.op)),
+    ("device", |cost| cost.device.as_deref()),
+    ("inference_type", |cost| cost.inference_type.as_deref()),
+];
 
 fn measure(entry: &EntryPoint, inputs: &InputFlags, options: &Options) -> Result<Costs> {
     let arguments = inputs.steps(&entry.plan(options)?)?.swap_remove(0);
@@ -39,13 +42,31 @@ fn print(out: &mut dyn Write, costs: &Costs) -> Result<()> {
     for cost in &costs.ops {
         let [macs, read, written] = [cost.macs, cost.bytes_read, cost.bytes_written].map(|count| count.to_string());
         let (device, inference) = (cell(cost.device.as_ref()), cell(cost.inference_type.as_ref()));
-        table.row([cost.op.clone(), cost.value.clone(), cell(cost.line), macs, read, written, duration(cost.seconds), device, inference]);
+        table.row([
+            cost.op.clone(),
+            cost.value.clone(),
+            cell(cost.line),
+            macs,
+            read,
+            written,
+            duration(cost.seconds),
+            device,
+            inference,
+        ]);
     }
     writeln!(out, "{table}")?;
-    for (name, totals) in GROUPINGS.map(|(name, key)| (name, costs.totals(key))).into_iter().filter(|(_, totals)| !totals.is_empty()) {
+    for (name, totals) in
+        GROUPINGS.map(|(name, key)| (name, costs.totals(key))).into_iter().filter(|(_, totals)| !totals.is_empty())
+    {
         let mut table = Table::new(&[&format!("by {name}"), ">ops", ">MACs", ">bytes", ">time"]);
         for (key, total) in totals {
-            table.row([key, total.ops.to_string(), total.macs.to_string(), total.bytes.to_string(), duration(total.seconds)]);
+            table.row([
+                key,
+                total.ops.to_string(),
+                total.macs.to_string(),
+                total.bytes.to_string(),
+                duration(total.seconds),
+            ]);
         }
         writeln!(out, "{table}")?;
     }

@@ -44,19 +44,31 @@ fn size(text: &str) -> Result<u64, String> {
     let text = text.to_uppercase();
     let text = text.trim().trim_end_matches('B').trim_end_matches('I');
     let unit = "KMGT".chars().position(|unit| text.ends_with(unit));
-    let number: f64 = text[..text.len() - usize::from(unit.is_some())].trim().parse().map_err(|_| "expected a size such as 512M")?;
+    let number: f64 =
+        text[..text.len() - usize::from(unit.is_some())].trim().parse().map_err(|_| "expected a size such as 512M")?;
     let bytes = number * (1u64 << unit.map_or(0, |unit| 10 * (unit + 1))) as f64;
     if bytes >= 1.0 { Ok(bytes as u64) } else { Err("expected a positive size".into()) }
 }
 
 pub(super) fn seconds(text: &str) -> Result<Duration, String> {
-    text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("expected seconds, such as 0.5".into())
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected seconds, such as 0.5".into())
 }
 
 impl Shared {
     pub fn options(&self) -> Result<Options> {
         let &Shared { mode, seed, max_memory, max_iterations, .. } = self;
-        Ok(Options { profile: Profile::load(&self.profile)?, mode, seed, max_memory, max_iterations, stubs: self.stub.clone(), ..Options::default() })
+        Ok(Options {
+            profile: Profile::load(&self.profile)?,
+            mode,
+            seed,
+            max_memory,
+            max_iterations,
+            stubs: self.stub.clone(),
+            ..Options::default()
+        })
     }
 
     pub fn start_threads(&self) -> Result<()> {
@@ -119,9 +131,15 @@ impl InputFlags {
         for text in &self.input {
             let named = text.split_once('=').and_then(|(name, value)| Some((binder.position(name.trim())?, value)));
             let (number, literal) = named.unwrap_or((next, text));
-            ensure!(number < types.len(), "there are more --input flags than the {} arguments of @{}", types.len(), plan.function().name);
+            ensure!(
+                number < types.len(),
+                "there are more --input flags than the {} arguments of @{}",
+                types.len(),
+                plan.function().name
+            );
             let value = binder.literal(literal, types[number]);
-            let value = value.map_err(|error| at_function(error.about(format_args!("--input for argument {number}"))))?;
+            let value =
+                value.map_err(|error| at_function(error.about(format_args!("--input for argument {number}"))))?;
             steps.iter_mut().for_each(|step| step[number] = Some(value.clone()));
             next = number + 1;
         }

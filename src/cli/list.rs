@@ -23,7 +23,11 @@ fn obstacles(entry: &EntryPoint, options: &Options) -> Vec<String> {
         return unknown;
     }
     let refusal = entry.plan(&Options { max_memory: PLANNING_MEMORY, ..options.observed() }).err();
-    refusal.filter(|error| error.kind() == ErrorKind::Unsupported).map(|error| error.message().into()).into_iter().collect()
+    refusal
+        .filter(|error| error.kind() == ErrorKind::Unsupported)
+        .map(|error| error.message().into())
+        .into_iter()
+        .collect()
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<u8> {
@@ -43,7 +47,8 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<u8> {
             }));
             continue;
         }
-        let notes = [(entry.ir().is_private, " private"), (!entry.has_body(), " declaration")].map(|(holds, note)| if holds { note } else { "" });
+        let notes = [(entry.ir().is_private, " private"), (!entry.has_body(), " declaration")]
+            .map(|(holds, note)| if holds { note } else { "" });
         writeln!(console.out, "@{}{}{}", entry.name().escape_debug(), entry.signature(), notes.concat())?;
         aliases.iter().try_for_each(|alias| writeln!(console.out, "  exported as {alias:?}"))?;
         obstacles.iter().try_for_each(|obstacle| writeln!(console.out, "  cannot evaluate {obstacle}"))?;

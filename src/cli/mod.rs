@@ -16,9 +16,9 @@ use annotate_snippets::Renderer;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::flags::Shared;
+use crate::report::outcome::Outcome;
 use crate::tensor::MemoryLimit;
 use crate::{Error, ErrorKind, Options, Program, Result};
-use crate::report::outcome::Outcome;
 
 /// Exactly which bits does this StableHLO or TensorFlow Lite program produce?
 #[derive(Parser)]
@@ -30,7 +30,8 @@ struct Cli {
     shared: Shared,
 }
 
-const EXIT_STATUS: &str = "Exit status: 0 success; 1 results differ; 2 bad input or usage; 3 an op that cannot be evaluated.";
+const EXIT_STATUS: &str =
+    "Exit status: 0 success; 1 results differ; 2 bad input or usage; 3 an op that cannot be evaluated.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -61,7 +62,12 @@ struct Console<'a> {
 
 /// Reports the chunks of a file that did not parse, each as the outcome of a function without a name.
 fn broken_chunks(file: &str, program: &Program) -> Vec<Outcome> {
-    program.errors().iter().inspect(|error| print_error(error)).map(|error| Outcome::new(file, "", Err(error))).collect()
+    program
+        .errors()
+        .iter()
+        .inspect(|error| print_error(error))
+        .map(|error| Outcome::new(file, "", Err(error)))
+        .collect()
 }
 
 fn print_error(error: &Error) {

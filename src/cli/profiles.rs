@@ -14,7 +14,8 @@ pub(super) fn run(console: &mut Console) -> Result<u8> {
             let builtin: serde_json::Map<_, _> = names.iter().zip(rule.builtin).map(|(&name, choice)| (name.into(), choice.into())).collect();
             json!({"name": rule.name, "about": rule.about, "choices": rule.choices, "profiles": builtin, "chosen": profile.choice(rule)})
         });
-        return report::write_json(console.out, &json!({"profiles": names, "rules": rules.collect::<Vec<_>>()})).map(|()| 0);
+        return report::write_json(console.out, &json!({"profiles": names, "rules": rules.collect::<Vec<_>>()}))
+            .map(|()| 0);
     }
     let from_file: &[&str] = if profile.changes.is_empty() { &[] } else { &["--profile"] };
     let mut table = Table::new(&[&["rule"], &names[..], from_file].concat());

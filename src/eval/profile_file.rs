@@ -22,7 +22,9 @@ impl Profile {
         }
         let path = Path::new(name_or_path);
         ensure!(path.exists(), "the profile {name_or_path:?} is not a file, nor one of {}", builtin_names());
-        io::decode_text(&io::read(path)?).and_then(|text| Profile::from_toml(&text)).map_err(|error| error.about(name_or_path))
+        io::decode_text(&io::read(path)?)
+            .and_then(|text| Profile::from_toml(&text))
+            .map_err(|error| error.about(name_or_path))
     }
 
     /// Reads the text of a profile file.
@@ -32,10 +34,13 @@ impl Profile {
         for (family, value) in &table {
             match value {
                 toml::Value::String(name) if family.eq_ignore_ascii_case("base") => {
-                    profile.base = Builtin::named(name.trim()).ok_or_else(|| invalid!("`base` is {name:?}, expected one of {}", builtin_names()))?;
+                    profile.base = Builtin::named(name.trim())
+                        .ok_or_else(|| invalid!("`base` is {name:?}, expected one of {}", builtin_names()))?;
                 }
                 toml::Value::Table(rules) => {
-                    rules.iter().try_for_each(|(aspect, choice)| profile.change(&format!("{family}.{aspect}"), choice))?;
+                    rules
+                        .iter()
+                        .try_for_each(|(aspect, choice)| profile.change(&format!("{family}.{aspect}"), choice))?;
                 }
                 choice => profile.change(family, choice)?,
             }
@@ -46,8 +51,14 @@ impl Profile {
     fn change(&mut self, name: &str, choice: &toml::Value) -> Result<()> {
         let rule = Rule::all().get(name.to_lowercase().as_str()).copied();
         let rule = rule.ok_or_else(|| invalid!("there is no rule `{name}`; `goldbit profiles` lists them"))?;
-        let found = rule.choices.iter().find(|known| choice.as_str().is_some_and(|choice| known.eq_ignore_ascii_case(choice.trim())));
-        self.changes.insert(rule.name, found.ok_or_else(|| invalid!("`{name}` is {choice}, expected one of {}", rule.choices.join(", ")))?);
+        let found = rule
+            .choices
+            .iter()
+            .find(|known| choice.as_str().is_some_and(|choice| known.eq_ignore_ascii_case(choice.trim())));
+        self.changes.insert(
+            rule.name,
+            found.ok_or_else(|| invalid!("`{name}` is {choice}, expected one of {}", rule.choices.join(", ")))?,
+        );
         Ok(())
     }
 

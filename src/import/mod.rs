@@ -33,5 +33,7 @@ pub(crate) fn read(name: &str, bytes: &[u8]) -> Vec<Result<Module>> {
     };
     let source = Source::new(name, text);
     let chunks = mlir::chunks(&source.text, host).into_iter().map(|range| mlir::parse_chunk(&source, range));
-    chunks.flat_map(|chunk| chunk.map_or_else(|error| vec![Err(error)], |modules| modules.into_iter().map(Ok).collect())).collect()
+    chunks
+        .flat_map(|chunk| chunk.map_or_else(|error| vec![Err(error)], |modules| modules.into_iter().map(Ok).collect()))
+        .collect()
 }

@@ -45,7 +45,8 @@ pub(crate) fn read_arrays(path: &Path) -> Result<Arrays> {
         for entry in path.read_dir().map_err(|error| Error::file(path, error))? {
             let file = entry?.path();
             if has_extension(&file, "npy") {
-                let array = read_npy(&mut super::read(&file)?.as_slice()).map_err(|error| error.about(file.display()))?;
+                let array =
+                    read_npy(&mut super::read(&file)?.as_slice()).map_err(|error| error.about(file.display()))?;
                 arrays.insert(file.file_stem().unwrap_or_default().to_string_lossy().into(), array);
             }
         }
@@ -78,7 +79,8 @@ fn read_npz(bytes: &[u8]) -> Result<Arrays> {
 }
 
 fn read_safetensors(bytes: &[u8]) -> Result<Arrays> {
-    let file = SafeTensors::deserialize(bytes).map_err(|error| invalid!("not a readable .safetensors file: {error}"))?;
+    let file =
+        SafeTensors::deserialize(bytes).map_err(|error| invalid!("not a readable .safetensors file: {error}"))?;
     let arrays = file.iter().map(|(name, view)| {
         let known = SAFETENSORS.iter().find(|known| known.0 == view.dtype());
         let dtype = known.ok_or_else(|| invalid!("{name}: elements of type {} are not supported", view.dtype()))?.1;
@@ -92,7 +94,9 @@ pub(crate) fn write_arrays(path: &Path, tensors: &[(String, Tensor)]) -> Result<
     super::write(path, |out| match tensors {
         _ if has_extension(path, "safetensors") => write_safetensors(out, tensors),
         [(_, only)] if has_extension(path, "npy") => write_npy(out, only),
-        _ if has_extension(path, "npy") => Err(invalid!("a .npy file holds one tensor, but there are {}; use .npz", tensors.len())),
+        _ if has_extension(path, "npy") => {
+            Err(invalid!("a .npy file holds one tensor, but there are {}; use .npz", tensors.len()))
+        }
         _ => write_npz(out, tensors),
     })
 }
@@ -101,7 +105,9 @@ fn write_npz(out: &mut dyn Write, tensors: &[(String, Tensor)]) -> Result<()> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, tensor) in tensors {
         let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-        archive.start_file(format!("{name}.npy"), stored.large_file(tensor.bytes().len() > 1 << 31)).map_err(Error::invalid)?;
+        archive
+            .start_file(format!("{name}.npy"), stored.large_file(tensor.bytes().len() > 1 << 31))
+            .map_err(Error::invalid)?;
         write_npy(&mut archive, tensor)?;
     }
     Ok(out.write_all(archive.finish().map_err(Error::invalid)?.get_ref())?)

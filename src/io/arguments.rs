@@ -21,12 +21,20 @@ impl Function {
 
     /// The other names of the argument at `position`: of its value or tensor, in signatures, and in a saved model.
     fn argument_names(&self, position: usize) -> impl Iterator<Item = &str> {
-        let value = self.entry().and_then(|block| block.arguments.get(position)).map(|&id| self.value(id).name.as_str());
-        let exported = self.signatures.iter().flat_map(|signature| &signature.inputs).filter(move |input| input.1 == position);
-        let path = self.input_attributes.get(position).and_then(|attributes| attributes.get("tf_saved_model.index_path"));
-        let listed = self.attributes.get("tf.entry_function").and_then(|entry| entry.as_dict()?.get("inputs")?.as_str());
+        let value =
+            self.entry().and_then(|block| block.arguments.get(position)).map(|&id| self.value(id).name.as_str());
+        let exported =
+            self.signatures.iter().flat_map(|signature| &signature.inputs).filter(move |input| input.1 == position);
+        let path =
+            self.input_attributes.get(position).and_then(|attributes| attributes.get("tf_saved_model.index_path"));
+        let listed =
+            self.attributes.get("tf.entry_function").and_then(|entry| entry.as_dict()?.get("inputs")?.as_str());
         let path = path.and_then(Attribute::as_array).and_then(|path| path.last()?.as_str());
-        exported.map(|input| input.0.as_str()).chain(value).chain(path).chain(listed.and_then(|names| names.split(',').nth(position)))
+        exported
+            .map(|input| input.0.as_str())
+            .chain(value)
+            .chain(path)
+            .chain(listed.and_then(|names| names.split(',').nth(position)))
     }
 }
 
@@ -48,7 +56,8 @@ impl List {
     /// A list of type `ty` that holds `items`.
     pub(crate) fn of(ty: &Type, items: Vec<Tensor>) -> Value {
         let declared = ty.content().and_then(Type::element);
-        let element = declared.or_else(|| items.first().map(|item| item.spec().element().clone())).unwrap_or(DType::F32.into());
+        let element =
+            declared.or_else(|| items.first().map(|item| item.spec().element().clone())).unwrap_or(DType::F32.into());
         let dims = ty.content().and_then(|item| item.as_tensor()?.dims.clone());
         Value::List(Arc::new(List { element, dims, items: items.into_iter().map(Some).collect(), max_len: None }))
     }
@@ -66,7 +75,8 @@ impl Binder<'_> {
     pub fn position(&self, name: &str) -> Option<usize> {
         let function = self.plan.function();
         let numbered = name.strip_prefix("arg").or(name.strip_prefix("arr_")).and_then(|number| number.parse().ok());
-        let named = || function.supplied().position(|position| function.argument_names(position).any(|known| known == name));
+        let named =
+            || function.supplied().position(|position| function.argument_names(position).any(|known| known == name));
         numbered.filter(|&number| number < function.supplied().count()).or_else(named)
     }
 
@@ -77,14 +87,17 @@ impl Binder<'_> {
             let root = if self.position(name).is_some() { name } else { name.split('/').next().unwrap_or_default() };
             match self.position(root) {
                 Some(number) if given[number].is_none() => {
-                    given[number] = Some(self.assemble(arrays, root, types[number]).map_err(|error| error.about(root))?);
+                    given[number] =
+                        Some(self.assemble(arrays, root, types[number]).map_err(|error| error.about(root))?);
                 }
                 Some(number) => ensure!(root != name, "argument {number} is given twice, the second time as {name:?}"),
                 // One file may hold the expected results and intermediate values as well.
                 None if name.starts_with("result") || name.starts_with("tensor") => {}
                 None => {
                     let (function, count) = (&self.plan.function().name, types.len());
-                    return Err(invalid!("the array {name:?} is no argument of @{function}, which takes {count}: arg0, arg1, …"));
+                    return Err(invalid!(
+                        "the array {name:?} is no argument of @{function}, which takes {count}: arg0, arg1, …"
+                    ));
                 }
             }
         }
@@ -101,7 +114,8 @@ impl Binder<'_> {
                 Ok(Value::Tuple(items.collect::<Result<_>>()?))
             }
             _ if ty.is_list() => {
-                let items = (0..).map_while(|number| arrays.get(&item(number))).map(|array| self.tensor(array, ty.content()));
+                let items =
+                    (0..).map_while(|number| arrays.get(&item(number))).map(|array| self.tensor(array, ty.content()));
                 let items: Vec<_> = items.collect::<Result<_>>()?;
                 let count = arrays.keys().filter(|key| key.starts_with(&format!("{name}/"))).count();
                 ensure!(count == items.len(), "{} is missing", item(items.len()));
@@ -112,7 +126,10 @@ impl Binder<'_> {
     }
 
     pub fn value(&self, array: &Array, ty: &Type) -> Result<Value> {
-        ensure!(!ty.is_list() && !matches!(ty, Type::Tuple(_)), "the items of {ty} are arrays of their own, named with /0, /1, …");
+        ensure!(
+            !ty.is_list() && !matches!(ty, Type::Tuple(_)),
+            "the items of {ty} are arrays of their own, named with /0, /1, …"
+        );
         self.tensor(array, ty.content()).map(Value::Tensor)
     }
 
@@ -132,7 +149,10 @@ impl Binder<'_> {
         }
         ensure!(from != DType::String && to != DType::String, "expected {ty}, found {}", found.spec());
         if element.quant.is_some() && from.is_float() {
-            ensure!(self.convert, "expected the {to} storage integers of {ty}, found {from}; --convert-inputs quantizes them");
+            ensure!(
+                self.convert,
+                "expected the {to} storage integers of {ty}, found {from}; --convert-inputs quantizes them"
+            );
             let floats = Tensor::from_values(spec.with_element(element.expressed()), found.values())?;
             return self.plan.convert(&floats.into(), ty)?.tensor().cloned();
         }
@@ -152,19 +172,30 @@ impl Binder<'_> {
         const NAME: &str = "--input";
         let text = text.trim();
         if text.starts_with("dense") {
-            let tensor = mlir::parse_attribute(NAME, text)?.to_tensor().ok_or_else(|| invalid!("expected a dense attribute"))??;
+            let tensor = mlir::parse_attribute(NAME, text)?
+                .to_tensor()
+                .ok_or_else(|| invalid!("expected a dense attribute"))??;
             return self.value(&tensor.into(), ty);
         }
         let (spec, data) = match text.split_once('=').filter(|_| !text.starts_with(['@', '"'])) {
-            Some((shape, data)) => (mlir::parse_type(NAME, &format!("tensor<{}>", shape.to_lowercase().replace("xu8", "xui8")))
-                .or_else(|_| mlir::parse_type(NAME, &format!("tensor<{shape}>")))?.spec(), data.trim()),
+            Some((shape, data)) => (
+                mlir::parse_type(NAME, &format!("tensor<{}>", shape.to_lowercase().replace("xu8", "xui8")))
+                    .or_else(|_| mlir::parse_type(NAME, &format!("tensor<{shape}>")))?
+                    .spec(),
+                data.trim(),
+            ),
             None => (ty.content().and_then(Type::spec), text),
         };
-        let shaped = || spec.clone().ok_or_else(|| invalid!("the shape of {ty} is open; give it, as in 2x3xf32={data}"));
+        let shaped =
+            || spec.clone().ok_or_else(|| invalid!("the shape of {ty} is open; give it, as in 2x3xf32={data}"));
         let array = match data.strip_prefix('@').map(Path::new) {
             Some(path) => {
                 let bytes = super::read(path)?;
-                let array = if bytes.starts_with(b"\x93NUMPY") { read_npy(&mut bytes.as_slice()) } else { raw(shaped()?, &bytes) };
+                let array = if bytes.starts_with(b"\x93NUMPY") {
+                    read_npy(&mut bytes.as_slice())
+                } else {
+                    raw(shaped()?, &bytes)
+                };
                 array.map_err(|error| error.about(path.display()))?
             }
             None => mlir::parse_elements(NAME, data, &shaped()?)?.into(),
@@ -191,7 +222,9 @@ fn same_number(a: Scalar, b: Scalar) -> bool {
     let same = |x: f64, y: f64| x == y || (x.is_nan() && y.is_nan());
     match (a, b) {
         (Scalar::Int(x), Scalar::Int(y)) => x == y,
-        (Scalar::Int(int), float) | (float, Scalar::Int(int)) => float.parts() == (int as f64, 0.0) && float.to_f64() as i128 == int,
+        (Scalar::Int(int), float) | (float, Scalar::Int(int)) => {
+            float.parts() == (int as f64, 0.0) && float.to_f64() as i128 == int
+        }
         _ => same(a.parts().0, b.parts().0) && same(a.parts().1, b.parts().1),
     }
 }

@@ -1,7 +1,7 @@
 //! Tensors and text in files.
 
-mod arguments;
 mod archive;
+mod arguments;
 mod npy;
 
 use std::fs::{self, File};
@@ -43,7 +43,8 @@ pub(crate) fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result
             return fill(&File::create(path)?);
         }
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let scratch = tempfile::Builder::new().prefix(".goldbit").make_in(parent(&target), |path| File::create_new(path))?;
+        let scratch =
+            tempfile::Builder::new().prefix(".goldbit").make_in(parent(&target), |path| File::create_new(path))?;
         fill(scratch.as_file())?;
         scratch.persist(&target).map(drop).map_err(|error| error.error.into())
     })();

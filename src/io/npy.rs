@@ -53,7 +53,10 @@ fn read_header(reader: &mut dyn Read) -> Result<Header> {
     ensure!((12..=LONGEST).contains(&length), "the header's length of {length} bytes is out of range");
     reader.take(length as u64 - 12).read_to_end(&mut bytes)?;
     // The library's parser backtracks on nested brackets, which only record types have.
-    ensure!(bytes.iter().skip(12).filter(|byte| b"([{".contains(byte)).count() <= 2, "arrays of records are not supported");
+    ensure!(
+        bytes.iter().skip(12).filter(|byte| b"([{".contains(byte)).count() <= 2,
+        "arrays of records are not supported"
+    );
     Header::from_reader(&mut bytes.as_slice()).map_err(|error| invalid!("{error}"))
 }
 
@@ -80,7 +83,11 @@ pub(crate) fn read_npy(reader: &mut dyn Read) -> Result<Array> {
     // The buffer grows with the data that is really there, whatever the header claims.
     let mut bytes = Vec::new();
     reader.take(size as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() == size, "the header promises {size} bytes for {spec}, but {} follow", if bytes.len() > size { "more".into() } else { bytes.len().to_string() });
+    ensure!(
+        bytes.len() == size,
+        "the header promises {size} bytes for {spec}, but {} follow",
+        if bytes.len() > size { "more".into() } else { bytes.len().to_string() }
+    );
     if descriptor.starts_with('>') {
         bytes.chunks_exact_mut(unit).for_each(<[u8]>::reverse);
     }
@@ -91,7 +98,8 @@ pub(crate) fn read_npy(reader: &mut dyn Read) -> Result<Array> {
         Tensor::from_raw(spec.clone(), &bytes)?
     };
     if layout.is_fortran() {
-        let (stored, reversal): (Vec<_>, Vec<_>) = (0..spec.rank()).rev().map(|axis| (spec.shape()[axis], axis)).unzip();
+        let (stored, reversal): (Vec<_>, Vec<_>) =
+            (0..spec.rank()).rev().map(|axis| (spec.shape()[axis], axis)).unzip();
         let source = tensor.clone();
         View::transposed(&stored, &reversal).copy(dtype.width(), source.bytes(), tensor.bytes_mut());
     }

@@ -15,8 +15,10 @@ impl Error {
     }
 
     pub(crate) fn render_with(&self, renderer: &Renderer) -> String {
-        let Some((source, &Location::Text { start, end })) = self.place().map(|place| (&place.source, &place.location)) else {
-            return renderer.render(&[annotate_snippets::Group::with_title(Level::ERROR.primary_title(self.to_string()))]);
+        let Some((source, &Location::Text { start, end })) = self.place().map(|place| (&place.source, &place.location))
+        else {
+            return renderer
+                .render(&[annotate_snippets::Group::with_title(Level::ERROR.primary_title(self.to_string()))]);
         };
         let text = &source.text;
         let start = text.floor_char_boundary(start);
@@ -25,6 +27,8 @@ impl Error {
         let shown = text.floor_char_boundary(line_end.min(start + CONTEXT));
         let span = start - line_start..text.floor_char_boundary(end.clamp(start, shown)) - line_start;
         let snippet = Snippet::source(&text[line_start..shown]).line_start(number).path(&source.name);
-        renderer.render(&[Level::ERROR.primary_title(self.message()).element(snippet.annotation(AnnotationKind::Primary.span(span)))])
+        renderer.render(&[Level::ERROR
+            .primary_title(self.message())
+            .element(snippet.annotation(AnnotationKind::Primary.span(span)))])
     }
 }

@@ -29,7 +29,8 @@ impl Status {
 
     /// A word for the start of a line, in the colour that suits it.
     pub fn label(self) -> &'static str {
-        ["\x1b[32mok\x1b[0m     ", "\x1b[31mFAILED\x1b[0m ", "\x1b[31mERROR\x1b[0m  ", "\x1b[33mskipped\x1b[0m"][self as usize]
+        ["\x1b[32mok\x1b[0m     ", "\x1b[31mFAILED\x1b[0m ", "\x1b[31mERROR\x1b[0m  ", "\x1b[33mskipped\x1b[0m"]
+            [self as usize]
     }
 }
 
@@ -43,7 +44,8 @@ pub(crate) struct Outcome {
 
 impl Outcome {
     pub fn new(file: &str, name: &str, result: Result<&str, &Error>) -> Outcome {
-        let (status, message) = result.map_or_else(|error| (Status::of(error), error.to_string()), |note| (Status::Passed, note.into()));
+        let (status, message) =
+            result.map_or_else(|error| (Status::of(error), error.to_string()), |note| (Status::Passed, note.into()));
         Outcome { file: file.into(), name: name.into(), status, message }
     }
 
@@ -74,8 +76,12 @@ impl Outcomes {
     }
 
     pub fn summary(&self) -> String {
-        let [passed, failed, errors, skipped] = [Status::Passed, Status::Failed, Status::Error, Status::Skipped].map(|status| self.count(status));
-        format!("{passed} passed, {failed} failed, {skipped} skipped{}", if errors > 0 { format!(", {}", super::count(errors, "error")) } else { String::new() })
+        let [passed, failed, errors, skipped] =
+            [Status::Passed, Status::Failed, Status::Error, Status::Skipped].map(|status| self.count(status));
+        format!(
+            "{passed} passed, {failed} failed, {skipped} skipped{}",
+            if errors > 0 { format!(", {}", super::count(errors, "error")) } else { String::new() }
+        )
     }
 
     pub fn write_junit(&self, path: &Path) -> Result<()> {

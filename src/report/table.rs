@@ -16,7 +16,8 @@ impl Table {
 
     /// Control characters in users' names are shown as escapes, so that they cannot drive the terminal.
     pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
-        let visible = |cell: String| if cell.contains(char::is_control) { cell.escape_debug().to_string() } else { cell };
+        let visible =
+            |cell: String| if cell.contains(char::is_control) { cell.escape_debug().to_string() } else { cell };
         self.rows.push(cells.into_iter().map(visible).collect());
     }
 }
@@ -28,11 +29,18 @@ pub(crate) fn cell(value: Option<impl fmt::Display>) -> String {
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = |column: usize| self.rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
+        let width =
+            |column: usize| self.rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
         let widths: Vec<usize> = (0..self.right.len()).map(|column| width(column).unwrap_or(0).min(200)).collect();
         for row in &self.rows {
             let cells = row.iter().zip(&widths).zip(&self.right);
-            let padded: Vec<_> = cells.map(|((cell, &width), &right)| if right { format!("{cell:>width$}") } else { format!("{cell:<width$}") }).collect();
+            let padded: Vec<_> = cells
+                .map(
+                    |((cell, &width), &right)| {
+                        if right { format!("{cell:>width$}") } else { format!("{cell:<width$}") }
+                    },
+                )
+                .collect();
             writeln!(f, "{}", padded.join("  ").trim_end())?;
         }
         Ok(())

@@ -54,7 +54,13 @@ impl fmt::Display for Nested<'_> {
                 _ => f.write_str(", ")?,
             }
             let closed = blocks.iter().filter(|&&block| (position + 1) % block == 0).count();
-            write!(f, "{}{}{}", "[".repeat(opened), element(tensor.dtype(), tensor.item(position), notation), "]".repeat(closed))?;
+            write!(
+                f,
+                "{}{}{}",
+                "[".repeat(opened),
+                element(tensor.dtype(), tensor.item(position), notation),
+                "]".repeat(closed)
+            )?;
         }
         Ok(())
     }

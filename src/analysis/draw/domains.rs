@@ -53,8 +53,26 @@ fn stem(name: &str) -> String {
 
 /// Ops whose first result holds the values of their first operand.
 const CARRIERS: &[&str] = &[
-    "reshape", "transpose", "squeeze", "expanddims", "cast", "convert", "identity", "broadcast", "broadcastto", "broadcastindim",
-    "dynamicbroadcastindim", "slice", "stridedslice", "tile", "reverse", "dequantize", "quantize", "stats", "qcast", "dcast",
+    "reshape",
+    "transpose",
+    "squeeze",
+    "expanddims",
+    "cast",
+    "convert",
+    "identity",
+    "broadcast",
+    "broadcastto",
+    "broadcastindim",
+    "dynamicbroadcastindim",
+    "slice",
+    "stridedslice",
+    "tile",
+    "reverse",
+    "dequantize",
+    "quantize",
+    "stats",
+    "qcast",
+    "dcast",
 ];
 
 /// The domain of each input of `function`.
@@ -79,7 +97,9 @@ impl Finder<'_> {
             let is_joined = matches!(stem.as_str(), "concatenate" | "concatenation" | "pack");
             for (position, operand) in op.operands.iter().enumerate() {
                 let mut domain = callee.get(position).cloned().unwrap_or_default();
-                if let Some(result) = op.results.first().filter(|_| is_joined || (position == 0 && CARRIERS.contains(&stem.as_str()))) {
+                if let Some(result) =
+                    op.results.first().filter(|_| is_joined || (position == 0 && CARRIERS.contains(&stem.as_str())))
+                {
                     domain.narrow(domains[result.0].clone());
                 }
                 let need = Use { function, op }.need(&stem, position).unwrap_or_default();
@@ -91,8 +111,11 @@ impl Finder<'_> {
     }
 
     fn callee(&mut self, op: &Op) -> Vec<Domain> {
-        let name = ["callee", "decomposition", "f", "_entry_function"].iter().find_map(|key| op.attributes.get(key)?.as_str());
-        let Some(index) = name.and_then(|name| self.module.find(name)).filter(|_| self.depth < 16) else { return Vec::new() };
+        let name =
+            ["callee", "decomposition", "f", "_entry_function"].iter().find_map(|key| op.attributes.get(key)?.as_str());
+        let Some(index) = name.and_then(|name| self.module.find(name)).filter(|_| self.depth < 16) else {
+            return Vec::new();
+        };
         if !self.done.contains_key(&index) {
             self.done.insert(index, Vec::new());
             self.depth += 1;
@@ -146,7 +169,9 @@ impl Use<'_> {
 
     /// Combines the sizes of the result and of the first operand, axis by axis.
     fn growth(&self, combine: impl Fn(i64, i64) -> Vec<i64>) -> Option<Need> {
-        Some(Need::Exactly(self.result()?.into_iter().zip(self.operand(0)?).flat_map(|(to, from)| combine(to, from)).collect()))
+        Some(Need::Exactly(
+            self.result()?.into_iter().zip(self.operand(0)?).flat_map(|(to, from)| combine(to, from)).collect(),
+        ))
     }
 
     fn need(&self, stem: &str, position: usize) -> Option<Need> {
@@ -155,39 +180,78 @@ impl Use<'_> {
         let is_integer = element.dtype.is_integer() && element.quant.is_none();
         let stem = if self.op.name.starts_with("chlo.") { stem.trim_start_matches("broadcast") } else { stem };
         Some(match (stem, position) {
-            ("div" | "divide" | "realdiv" | "floordiv" | "floormod" | "remainder" | "mod" | "truncatediv", 1) | ("reciprocal", 0) => Need::NonZero,
-            ("sqrt" | "rsqrt" | "log" | "logplusone" | "log1p" | "pow" | "power", 0) | ("batchnorminference" | "fusedbatchnorm", 4) => Need::Positive,
+            ("div" | "divide" | "realdiv" | "floordiv" | "floormod" | "remainder" | "mod" | "truncatediv", 1)
+            | ("reciprocal", 0) => Need::NonZero,
+            ("sqrt" | "rsqrt" | "log" | "logplusone" | "log1p" | "pow" | "power", 0)
+            | ("batchnorminference" | "fusedbatchnorm", 4) => Need::Positive,
             ("range", 2) => Need::Positive,
             _ if !is_integer => return None,
             ("pow" | "power", 1) => Need::Below(4),
-            ("shiftleft" | "shiftrightlogical" | "shiftrightarithmetic" | "rightshift" | "leftshift", 1) => Need::Below(element.dtype.bits().into()),
+            ("shiftleft" | "shiftrightlogical" | "shiftrightarithmetic" | "rightshift" | "leftshift", 1) => {
+                Need::Below(element.dtype.bits().into())
+            }
             ("gather", 1) if !is_hlo => {
                 let (shape, axis) = (self.operand(0)?, self.op.attributes.get("axis").and_then(Attribute::as_int));
-                axis.and_then(|axis| shape.get(axis.checked_rem_euclid(shape.len() as i64)? as usize)).map_or(Use::within(self.operand(0)), |&size| Need::Below(size))
+                axis.and_then(|axis| shape.get(axis.checked_rem_euclid(shape.len() as i64)? as usize))
+                    .map_or(Use::within(self.operand(0)), |&size| Need::Below(size))
             }
             ("gather" | "dynamicgather" | "scatter", 1) if is_hlo => {
-                let numbers = ["dimension_numbers", "scatter_dimension_numbers"].iter().find_map(|key| self.op.attributes.get(key)?.as_dict())?;
-                let axes = ["start_index_map", "scatter_dims_to_operand_dims"].iter().find_map(|key| numbers.get(key)?.to_ints())?;
-                let (shape, sizes) = (self.operand(0)?, self.op.attributes.get("slice_sizes").and_then(Attribute::to_ints).unwrap_or_default());
-                let room = |axis: usize| Some(shape.get(axis)?.saturating_sub(sizes.get(axis).map_or(0, |size| (*size).max(1) - 1)));
+                let numbers = ["dimension_numbers", "scatter_dimension_numbers"]
+                    .iter()
+                    .find_map(|key| self.op.attributes.get(key)?.as_dict())?;
+                let axes = ["start_index_map", "scatter_dims_to_operand_dims"]
+                    .iter()
+                    .find_map(|key| numbers.get(key)?.to_ints())?;
+                let (shape, sizes) = (
+                    self.operand(0)?,
+                    self.op.attributes.get("slice_sizes").and_then(Attribute::to_ints).unwrap_or_default(),
+                );
+                let room = |axis: usize| {
+                    Some(shape.get(axis)?.saturating_sub(sizes.get(axis).map_or(0, |size| (*size).max(1) - 1)))
+                };
                 Use::within(axes.into_iter().map(|axis| room(axis as usize)).collect())
             }
-            ("gathernd" | "tensorscatteradd" | "tensorscatterupdate" | "torchindexselect" | "inplaceupdate", 1) => Use::within(self.operand(0)),
+            ("gathernd" | "tensorscatteradd" | "tensorscatterupdate" | "torchindexselect" | "inplaceupdate", 1) => {
+                Use::within(self.operand(0))
+            }
             ("embeddinglookup", 0) => Need::Below(*self.operand(1)?.first()?),
             ("scatternd" | "sparsetodense", 0) => Use::within(self.result()),
-            ("unsortedsegmentsum" | "unsortedsegmentprod" | "unsortedsegmentmax" | "unsortedsegmentmin", 1) => Need::Below(*self.result()?.first()?),
-            ("unsortedsegmentsum" | "unsortedsegmentprod" | "unsortedsegmentmax" | "unsortedsegmentmin", 2) => Need::Exactly(self.result()?.get(..1)?.into()),
-            ("onehot", 0) | ("dynamicslice", 1..) | ("dynamicupdateslice" | "xladynamicupdateslice", 2..) => Need::Below(4),
+            ("unsortedsegmentsum" | "unsortedsegmentprod" | "unsortedsegmentmax" | "unsortedsegmentmin", 1) => {
+                Need::Below(*self.result()?.first()?)
+            }
+            ("unsortedsegmentsum" | "unsortedsegmentprod" | "unsortedsegmentmax" | "unsortedsegmentmin", 2) => {
+                Need::Exactly(self.result()?.get(..1)?.into())
+            }
+            ("onehot", 0) | ("dynamicslice", 1..) | ("dynamicupdateslice" | "xladynamicupdateslice", 2..) => {
+                Need::Below(4)
+            }
             ("reshape" | "dynamicreshape" | "broadcastto" | "dynamicbroadcastindim" | "sparsetodense", 1)
-            | ("fill" | "dynamiciota" | "transposeconv" | "conv3dtranspose" | "conv2dbackpropinput" | "randomuniform" | "randomstandardnormal", 0)
+            | (
+                "fill"
+                | "dynamiciota"
+                | "transposeconv"
+                | "conv3dtranspose"
+                | "conv2dbackpropinput"
+                | "randomuniform"
+                | "randomstandardnormal",
+                0,
+            )
             | ("slice" | "scatternd" | "stridedslice" | "realdynamicslice", 2) => Need::Exactly(self.result()?),
             ("resizebilinear" | "resizenearestneighbor", 1) => Need::Exactly(self.result()?.get(1..3)?.into()),
             ("topk" | "onehot", 1) => Need::Exactly(vec![*self.result()?.last()?]),
             ("tile", 1) => self.growth(|to, from| vec![to / from.max(1)])?,
-            ("pad" | "mirrorpad", 1) if !is_hlo => self.growth(|to, from| vec![(to - from) / 2, to - from - (to - from) / 2])?,
+            ("pad" | "mirrorpad", 1) if !is_hlo => {
+                self.growth(|to, from| vec![(to - from) / 2, to - from - (to - from) / 2])?
+            }
             ("slice" | "stridedslice" | "realdynamicslice", 1) => Need::Below(1),
-            ("stridedslice" | "realdynamicslice", 3) | ("spacetobatchnd" | "batchtospacend", 1) => Need::Exactly(vec![1]),
-            ("transpose" | "segmentsum" | "reverse" | "sum" | "mean" | "prod" | "min" | "max" | "any" | "all" | "argmax" | "argmin" | "cumsum" | "expanddims", 1)
+            ("stridedslice" | "realdynamicslice", 3) | ("spacetobatchnd" | "batchtospacend", 1) => {
+                Need::Exactly(vec![1])
+            }
+            (
+                "transpose" | "segmentsum" | "reverse" | "sum" | "mean" | "prod" | "min" | "max" | "any" | "all"
+                | "argmax" | "argmin" | "cumsum" | "expanddims",
+                1,
+            )
             | ("reducemax" | "reducemin" | "reduceprod" | "reduceany" | "reduceall", 1)
             | ("split", 0)
             | ("splitv", 2) => Need::Ascending,

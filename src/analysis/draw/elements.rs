@@ -49,10 +49,13 @@ pub(super) fn draw(spec: Spec, domain: &Domain, flavor: Flavor, random: &mut Cha
     let values = (0..spec.len()).map(|position| match (&domain.need, spec.quant()) {
         (Need::Exactly(values), _) if !values.is_empty() => Scalar::from(values[position % values.len()]),
         (need, Some(quant)) => {
-            let zero: i128 = quant.affine(quant.channel(spec.shape(), position)).zero_point.clamp(quant.min, quant.max - 1).into();
-            let (least, greatest): (i128, i128) = (if *need == Need::Any { quant.min.into() } else { zero + 1 }, quant.max.into());
+            let zero: i128 =
+                quant.affine(quant.channel(spec.shape(), position)).zero_point.clamp(quant.min, quant.max - 1).into();
+            let (least, greatest): (i128, i128) =
+                (if *need == Need::Any { quant.min.into() } else { zero + 1 }, quant.max.into());
             // A 32-bit value is a bias or a sum, of which the far ends would only overflow.
-            let (least, greatest) = if dtype.bits() > 16 { (least.max(zero - 1000), greatest.min(zero + 1000)) } else { (least, greatest) };
+            let (least, greatest) =
+                if dtype.bits() > 16 { (least.max(zero - 1000), greatest.min(zero + 1000)) } else { (least, greatest) };
             let edge = dice.pick(&[least, least + 1, zero, zero + 1, greatest - 1, greatest]).clamp(least, greatest);
             Scalar::Int(if flavor == Flavor::Edges { edge } else { dice.between(least, greatest) })
         }
@@ -110,7 +113,9 @@ fn integer(dice: &mut Dice, dtype: DType, need: &Need, flavor: Flavor, position:
         Need::Positive => dice.between(1, 4),
         Need::NonZero => dice.between(1, reach) * dice.pick(&[1, least.signum() | 1]),
         // The ends of wide types overflow in C++, where no reference says what comes of it.
-        _ if flavor == Flavor::Edges && dtype.bits() <= 16 => dice.pick(&[least, least + 1, 0, 1, greatest - 1, greatest]),
+        _ if flavor == Flavor::Edges && dtype.bits() <= 16 => {
+            dice.pick(&[least, least + 1, 0, 1, greatest - 1, greatest])
+        }
         _ => dice.between(least.max(-reach), greatest.min(reach)),
     };
     value.clamp(least, greatest)

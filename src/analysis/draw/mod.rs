@@ -53,7 +53,12 @@ impl Drawer {
                 own.shape = other.shape.clone();
             }
             if own.ty.element().is_some_and(|element| element.dtype.is_float()) {
-                own.domain.grid = own.domain.grid.take().or(other.ty.element().and_then(|element| element.quant)).or(other.domain.grid.clone());
+                own.domain.grid = own
+                    .domain
+                    .grid
+                    .take()
+                    .or(other.ty.element().and_then(|element| element.quant))
+                    .or(other.domain.grid.clone());
             }
         }
     }
@@ -63,7 +68,10 @@ impl Drawer {
         let drawn = self.arguments.iter().zip(0..).map(|(argument, number)| {
             let mut random = ChaCha8Rng::seed_from_u64(self.seed);
             random.set_stream(trial << 24 ^ number);
-            argument.given.clone().map_or_else(|| argument.draw(&argument.ty, Some(&argument.shape), flavor, &mut random), Ok)
+            argument
+                .given
+                .clone()
+                .map_or_else(|| argument.draw(&argument.ty, Some(&argument.shape), flavor, &mut random), Ok)
         });
         drawn.collect()
     }
@@ -93,7 +101,9 @@ impl Argument {
         Ok(match ty {
             Type::None => Value::None,
             Type::Token => Value::Token,
-            Type::Tuple(types) => Value::Tuple(types.iter().map(|ty| self.draw(ty, None, flavor, random)).collect::<Result<_>>()?),
+            Type::Tuple(types) => {
+                Value::Tuple(types.iter().map(|ty| self.draw(ty, None, flavor, random)).collect::<Result<_>>()?)
+            }
             _ if ty.is_list() => List::of(ty, vec![tensor()?, tensor()?]),
             _ => tensor()?.into(),
         })

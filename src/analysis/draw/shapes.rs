@@ -25,20 +25,30 @@ pub(super) fn filled(ty: &Type) -> Vec<usize> {
 
 /// A flatbuffer's stored shape, or else [`filled`].
 pub(super) fn first_guess(function: &Function, position: usize) -> Vec<usize> {
-    let stored = function.input_attributes.get(position).and_then(|attributes| attributes.get("tfl.shape")).and_then(Attribute::to_ints);
+    let stored = function
+        .input_attributes
+        .get(position)
+        .and_then(|attributes| attributes.get("tfl.shape"))
+        .and_then(Attribute::to_ints);
     let stored = stored.map(|sizes| sizes.into_iter().map(|size| size.max(0) as usize).collect::<Vec<_>>());
     stored.filter(|shape| function.inputs[position].admits(shape)).unwrap_or_else(|| filled(&function.inputs[position]))
 }
 
 impl Argument {
     fn is_open(&self) -> bool {
-        self.given.is_none() && self.ty.content().is_none_or(|ty| ty.as_tensor().is_some_and(|tensor| tensor.static_shape().is_none()))
+        self.given.is_none()
+            && self.ty.content().is_none_or(|ty| ty.as_tensor().is_some_and(|tensor| tensor.static_shape().is_none()))
     }
 
     /// A few plain integers, which may well be sizes or axes.
     fn may_decide_shapes(&self) -> bool {
-        let is_plain = self.ty.element().is_some_and(|element| element.dtype.is_integer() && element.dtype.bits() >= 32 && element.quant.is_none());
-        self.given.is_none() && is_plain && self.shape.iter().try_fold(1usize, |len, &size| len.checked_mul(size)).is_some_and(|len| len <= 16)
+        let is_plain = self
+            .ty
+            .element()
+            .is_some_and(|element| element.dtype.is_integer() && element.dtype.bits() >= 32 && element.quant.is_none());
+        self.given.is_none()
+            && is_plain
+            && self.shape.iter().try_fold(1usize, |len, &size| len.checked_mul(size)).is_some_and(|len| len <= 16)
     }
 
     /// This argument with every open size set to `size`.
@@ -55,7 +65,12 @@ impl Argument {
                 sizes.iter().map(move |&size| [&self.shape[..axis], &[size], &self.shape[axis + 1..]].concat())
             });
             let ranks = (0..5).map(|rank| vec![2; rank]);
-            let fitting = shapes.iter().cloned().chain(ranks).chain(each_axis).filter(|shape| self.ty.content().is_none_or(|ty| ty.admits(shape)));
+            let fitting = shapes
+                .iter()
+                .cloned()
+                .chain(ranks)
+                .chain(each_axis)
+                .filter(|shape| self.ty.content().is_none_or(|ty| ty.admits(shape)));
             variants.extend(fitting.map(|shape| Argument { shape, ..self.clone() }));
         }
         if self.may_decide_shapes() {
@@ -83,29 +98,39 @@ impl Search<'_> {
     fn progress(&mut self, drawer: &Drawer) -> Option<usize> {
         self.attempts = self.attempts.checked_sub(1)?;
         let Ok(arguments) = drawer.draw(0, Flavor::Ordinary) else { return Some(0) };
-        self.elements = self.elements.checked_sub(arguments.iter().filter_map(Value::as_tensor).map(|tensor| tensor.len()).sum())?;
+        self.elements = self
+            .elements
+            .checked_sub(arguments.iter().filter_map(Value::as_tensor).map(|tensor| tensor.len()).sum())?;
         let mut count = 0;
         let mut counter = |_: &Site, _: &Inputs, _: &mut [Value]| {
             count += 1;
             Ok(if count < 100_000 { Flow::Continue } else { Flow::Stop })
         };
         let failure = self.plan.session().observe(&arguments, &mut counter).err().map(|error| error.kind());
-        Some(if matches!(failure, Some(ErrorKind::Invalid | ErrorKind::Limit | ErrorKind::Mismatch)) { count } else { usize::MAX })
+        Some(if matches!(failure, Some(ErrorKind::Invalid | ErrorKind::Limit | ErrorKind::Mismatch)) {
+            count
+        } else {
+            usize::MAX
+        })
     }
 }
 
 /// Changes one thing at a time, and keeps each change with which the function runs further.
 pub(super) fn search(drawer: &mut Drawer, plan: &Plan) -> Option<()> {
     drawer.arguments.iter().find(|argument| argument.is_open() || argument.may_decide_shapes())?;
-    let declared = plan.function().values.iter().filter(|value| value.ty.as_tensor().is_some_and(|tensor| tensor.dims.is_some()));
-    let given = drawer.arguments.iter().filter_map(|argument| Some(argument.given.as_ref()?.as_tensor()?.shape().to_vec()));
+    let declared =
+        plan.function().values.iter().filter(|value| value.ty.as_tensor().is_some_and(|tensor| tensor.dims.is_some()));
+    let given =
+        drawer.arguments.iter().filter_map(|argument| Some(argument.given.as_ref()?.as_tensor()?.shape().to_vec()));
     let shapes: BTreeSet<_> = given.chain(declared.map(|value| filled(&value.ty))).collect();
-    let sizes: BTreeSet<_> = shapes.iter().flatten().copied().chain([1, 2, 4, 8, 16]).filter(|size| (1..=4096).contains(size)).collect();
+    let sizes: BTreeSet<_> =
+        shapes.iter().flatten().copied().chain([1, 2, 4, 8, 16]).filter(|size| (1..=4096).contains(size)).collect();
 
     let mut search = Search { plan, attempts: ATTEMPTS, elements: ELEMENTS };
     let mut best = search.progress(drawer)?;
     while best != usize::MAX {
-        let together = sizes.iter().map(|&size| drawer.arguments.iter().map(|argument| argument.with_open_sizes(size)).collect());
+        let together =
+            sizes.iter().map(|&size| drawer.arguments.iter().map(|argument| argument.with_open_sizes(size)).collect());
         let together = together.filter(|_| drawer.arguments.iter().any(Argument::is_open));
         let alone = drawer.arguments.iter().enumerate().flat_map(|(number, argument)| {
             let (before, after) = (&drawer.arguments[..number], &drawer.arguments[number + 1..]);

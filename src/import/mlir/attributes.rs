@@ -75,7 +75,11 @@ impl<'t> Parser<'t> {
     pub fn dictionary(&mut self) -> Result<Attributes> {
         let entries = self.nested(|parser| {
             parser.list("{", "}", |parser| {
-                let name = if parser.sees("\"") { parser.text_string()? } else { parser.word("the name of an attribute")?.into() };
+                let name = if parser.sees("\"") {
+                    parser.text_string()?
+                } else {
+                    parser.word("the name of an attribute")?.into()
+                };
                 Ok((name, if parser.eat("=") { parser.attribute()? } else { Attribute::Unit }))
             })
         })?;
@@ -125,7 +129,9 @@ impl<'t> Parser<'t> {
         if self.byte() != Some(b'<') && !(name.contains('.') && self.sees("<")) {
             return match self.attribute_aliases.get(name).cloned() {
                 Some(alias) => self.expand(alias),
-                None if name.contains('.') || name.starts_with("loc") => Ok(Attribute::Opaque(format!("#{name}").into())),
+                None if name.contains('.') || name.starts_with("loc") => {
+                    Ok(Attribute::Opaque(format!("#{name}").into()))
+                }
                 None => Err(self.error_at(start, format_args!("the attribute alias `#{name}` is not defined"))),
             };
         }
@@ -186,7 +192,9 @@ impl<'t> Parser<'t> {
 
     fn field_value(&mut self) -> Result<Attribute> {
         match self.peek_word() {
-            "" if self.sees("[") => self.nested(|parser| parser.list("[", "]", Parser::field_value)).map(Attribute::Array),
+            "" if self.sees("[") => {
+                self.nested(|parser| parser.list("[", "]", Parser::field_value)).map(Attribute::Array)
+            }
             "" | "true" | "false" | "dense" | "array" => self.attribute(),
             _ if self.sees_builtin_type() => self.attribute(),
             _ => self.word("a value").map(Attribute::string),
@@ -196,9 +204,13 @@ impl<'t> Parser<'t> {
     /// The bytes of `"0x…"`.
     pub fn hex_string(&mut self) -> Result<Vec<u8>> {
         let start = self.skip_space();
-        let digits = self.raw_string()?.strip_prefix("0x").ok_or_else(|| self.error_at(start, "expected hex digits after `0x`"))?;
+        let digits = self
+            .raw_string()?
+            .strip_prefix("0x")
+            .ok_or_else(|| self.error_at(start, "expected hex digits after `0x`"))?;
         let mut bytes = vec![0; digits.len() / 2];
-        hex::decode_to_slice(digits, &mut bytes).map_err(|error| self.error_at(start, format_args!("bad hex data: {error}")))?;
+        hex::decode_to_slice(digits, &mut bytes)
+            .map_err(|error| self.error_at(start, format_args!("bad hex data: {error}")))?;
         Ok(bytes)
     }
 }

@@ -52,7 +52,8 @@ fn fenced_blocks(text: &str) -> Vec<Range<usize>> {
     for (event, range) in pulldown_cmark::Parser::new(text).into_offset_iter() {
         match (event, &mut open) {
             (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) => {
-                open = info.split_whitespace().next().is_none_or(|tag| tag.eq_ignore_ascii_case("mlir")).then_some(None);
+                open =
+                    info.split_whitespace().next().is_none_or(|tag| tag.eq_ignore_ascii_case("mlir")).then_some(None);
             }
             (Event::Text(_), Some(block)) => block.get_or_insert(range.clone()).end = range.end,
             _ => found.extend(open.take().flatten()),

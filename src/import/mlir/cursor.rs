@@ -64,7 +64,9 @@ impl<'t> Parser<'t> {
         loop {
             match self.byte() {
                 Some(b' ' | b'\t' | b'\n' | b'\r' | b'\x0C') => self.at += 1,
-                Some(b'/') if self.rest().starts_with("//") => _ = self.take_while(|byte| byte != b'\n' && byte != b'\r'),
+                Some(b'/') if self.rest().starts_with("//") => {
+                    _ = self.take_while(|byte| byte != b'\n' && byte != b'\r')
+                }
                 // Joined files have a byte-order mark in the middle, and text from web pages has hard spaces.
                 Some(0xEF) if self.rest().starts_with('\u{FEFF}') => self.at += 3,
                 Some(0xC2) if self.rest().starts_with('\u{A0}') => self.at += 2,
@@ -221,7 +223,12 @@ impl<'t> Parser<'t> {
     pub fn integer<T: TryFrom<i128>>(&mut self) -> Result<T> {
         let start = self.skip_space();
         let value = self.number()?.integer().and_then(|value| T::try_from(value).ok());
-        value.ok_or_else(|| self.error_at(start, format_args!("`{}` is not an integer in the range allowed here", &self.text[start..self.at])))
+        value.ok_or_else(|| {
+            self.error_at(
+                start,
+                format_args!("`{}` is not an integer in the range allowed here", &self.text[start..self.at]),
+            )
+        })
     }
 
     /// Items with commas between them, up to and including `close`.
@@ -269,7 +276,11 @@ impl<'t> Parser<'t> {
                         b'>' if is_operator => {}
                         b'/' => {}
                         _ if closers.pop() == Some(byte) => {}
-                        _ => return Err(self.error_at(self.at - 1, format_args!("this `{}` closes nothing", char::from(byte)))),
+                        _ => {
+                            return Err(
+                                self.error_at(self.at - 1, format_args!("this `{}` closes nothing", char::from(byte)))
+                            );
+                        }
                     }
                 }
                 None => {
@@ -293,7 +304,9 @@ impl Number<'_> {
     pub fn integer(self) -> Option<i128> {
         match self {
             Number::Decimal(text) => text.parse().ok(),
-            Number::Hex { negative, digits } => i128::from_str_radix(digits, 16).ok().map(|value| if negative { -value } else { value }),
+            Number::Hex { negative, digits } => {
+                i128::from_str_radix(digits, 16).ok().map(|value| if negative { -value } else { value })
+            }
             Number::Float(_) => None,
         }
     }

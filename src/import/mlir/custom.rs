@@ -167,7 +167,12 @@ impl Parser<'_> {
 
     /// A region that runs one op and returns its results.
     pub fn closed_block(&self, arguments: Vec<crate::ir::ValueId>, op: Op, terminator: &str) -> Region {
-        let end = Op { name: terminator.into(), operands: op.results.clone(), location: op.location.clone(), ..Op::default() };
+        let end = Op {
+            name: terminator.into(),
+            operands: op.results.clone(),
+            location: op.location.clone(),
+            ..Op::default()
+        };
         Block { arguments, ops: vec![Arc::new(op), Arc::new(end)] }.into()
     }
 

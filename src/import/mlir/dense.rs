@@ -25,11 +25,15 @@ impl Number<'_> {
             }
             _ if dtype.is_float() => return Err(invalid!("expected a float for {dtype}, with a decimal point")),
             _ => {
-                ensure!(dtype.is_integer() || dtype == DType::Bool, "expected an element of type {dtype}, found a number");
+                ensure!(
+                    dtype.is_integer() || dtype == DType::Bool,
+                    "expected an element of type {dtype}, found a number"
+                );
                 // A signless integer takes either sign.
                 let least = if dtype.is_unsigned() { 0 } else { -(1 << (bits - 1)) };
                 let value = self.integer().filter(|value| (least..1 << bits).contains(value));
-                Scalar::Int(value.ok_or_else(|| invalid!("expected an integer that fits {dtype}"))?).write(dtype, bytes);
+                Scalar::Int(value.ok_or_else(|| invalid!("expected an integer that fits {dtype}"))?)
+                    .write(dtype, bytes);
             }
         }
         Ok(())
@@ -44,7 +48,8 @@ fn from_bytes(spec: Spec, bytes: &[u8]) -> Result<DenseData> {
     } else if bytes.len() == spec.dtype().width() && (!is_bool || spec.len() > 8 || matches!(bytes[0], 0 | 1 | 0xFF)) {
         Tensor::from_raw(spec.with_shape([]), bytes).map(DenseData::Splat)
     } else if is_bool && bytes.len() == spec.len().div_ceil(8) {
-        Tensor::from_values(spec, (0..bytes.len() * 8).map(|bit| bytes[bit / 8] >> (bit % 8) & 1 == 1)).map(DenseData::Full)
+        Tensor::from_values(spec, (0..bytes.len() * 8).map(|bit| bytes[bit / 8] >> (bit % 8) & 1 == 1))
+            .map(DenseData::Full)
     } else {
         Err(invalid!("{spec} takes {} bytes, found {}", spec.byte_len(), bytes.len()))
     }
@@ -83,7 +88,10 @@ impl Parser<'_> {
             Some(b'>') => DenseData::Full(Tensor::from_raw(spec, &[])?),
             Some(b'[') => {
                 let shape = self.nested_elements(dtype, &mut bytes)?;
-                ensure!(shape == spec.shape() || (bytes.is_empty() && spec.is_empty()), "the elements have shape {shape:?}, but the type is {spec}");
+                ensure!(
+                    shape == spec.shape() || (bytes.is_empty() && spec.is_empty()),
+                    "the elements have shape {shape:?}, but the type is {spec}"
+                );
                 DenseData::Full(Tensor::from_raw(spec, &bytes)?)
             }
             _ => {
@@ -119,11 +127,18 @@ impl Parser<'_> {
     }
 
     /// Reads a string, a boolean, a complex pair or a number; the numbers by `number`.
-    fn push_parts(&mut self, dtype: DType, bytes: &mut Vec<u8>, number: fn(&mut Self, DType, &mut [u8]) -> Result<()>) -> Result<()> {
+    fn push_parts(
+        &mut self,
+        dtype: DType,
+        bytes: &mut Vec<u8>,
+        number: fn(&mut Self, DType, &mut [u8]) -> Result<()>,
+    ) -> Result<()> {
         let from = bytes.len();
         match (dtype, self.peek_word()) {
             (DType::String, _) => bytes.extend(strings::intern(&self.string()?).to_le_bytes()),
-            (DType::Bool, "true" | "false" | "True" | "False") => bytes.push(self.word("a boolean")?.eq_ignore_ascii_case("true").into()),
+            (DType::Bool, "true" | "false" | "True" | "False") => {
+                bytes.push(self.word("a boolean")?.eq_ignore_ascii_case("true").into())
+            }
             (DType::C64 | DType::C128, _) => {
                 self.expect("(")?;
                 self.push_parts(dtype.part(), bytes, number)?;
@@ -164,7 +179,9 @@ impl Parser<'_> {
             None if dtype.is_float() => text.parse::<f64>().ok().map(|_| Number::Float(text)),
             None => text.parse().ok().filter(|value| (least..=greatest).contains(value)).map(|_| Number::Decimal(text)),
         };
-        let stored = number.ok_or_else(|| invalid!("expected a value of type {dtype}")).and_then(|number| number.store(dtype, bytes));
+        let stored = number
+            .ok_or_else(|| invalid!("expected a value of type {dtype}"))
+            .and_then(|number| number.store(dtype, bytes));
         stored.map_err(|error| self.place_error(start, error))
     }
 
@@ -181,9 +198,13 @@ impl Parser<'_> {
         let points = indices.chunks(8 * spec.rank().max(1));
         ensure!(values.len() == width || values.len() == points.len() * width, "expected a value for each index");
         for (point, value) in points.zip(values.chunks(width).cycle()) {
-            let coordinates: Vec<usize> = point.chunks(8).map(bytemuck::pod_read_unaligned::<u64>).map(|at| at as usize).collect();
+            let coordinates: Vec<usize> =
+                point.chunks(8).map(bytemuck::pod_read_unaligned::<u64>).map(|at| at as usize).collect();
             let pairs = || coordinates.iter().zip(spec.shape());
-            ensure!(coordinates.len() == spec.rank() && pairs().all(|(at, size)| at < size), "index {coordinates:?} is outside {spec}");
+            ensure!(
+                coordinates.len() == spec.rank() && pairs().all(|(at, size)| at < size),
+                "index {coordinates:?} is outside {spec}"
+            );
             let position = pairs().fold(0, |position, (at, size)| position * size + at);
             tensor.bytes_mut()[position * width..][..width].copy_from_slice(value);
         }

@@ -10,7 +10,9 @@ impl Parser<'_> {
         let start = self.skip_space();
         let mut names = Vec::new();
         if self.sees("%") {
-            names = self.separated(|parser| Ok((parser.sigil_name("%")?, if parser.eat(":") { parser.integer()? } else { 1usize })))?;
+            names = self.separated(|parser| {
+                Ok((parser.sigil_name("%")?, if parser.eat(":") { parser.integer()? } else { 1usize }))
+            })?;
             self.expect("=")?;
         }
         let name_start = self.skip_space();
@@ -22,7 +24,10 @@ impl Parser<'_> {
                 let named = names.iter().fold(0usize, |sum, name| sum.saturating_add(name.1));
                 let (mut op, mut types) = self.op_body(name_start, name, is_generic, named)?;
                 if !names.is_empty() && named != types.len() {
-                    return Err(self.error_at(start, format_args!("{} has {} results, but {named} are named", op.name, types.len())));
+                    return Err(self.error_at(
+                        start,
+                        format_args!("{} has {} results, but {named} are named", op.name, types.len()),
+                    ));
                 }
                 for (name, count) in names {
                     op.results.extend(self.define(start, name, types.drain(..count).collect())?);
@@ -79,10 +84,22 @@ impl Parser<'_> {
     /// Checks that the types written at a use are those of the values.
     pub fn check_operands(&self, start: usize, op: &Op, types: &[Type]) -> Result<()> {
         if types.len() != op.operands.len() {
-            return Err(self.error_at(start, format_args!("{} has {} operands, but {} types for them", op.name, op.operands.len(), types.len())));
+            return Err(self.error_at(
+                start,
+                format_args!("{} has {} operands, but {} types for them", op.name, op.operands.len(), types.len()),
+            ));
         }
-        match op.operands.iter().map(|&operand| self.function.value(operand)).zip(types).find(|(value, ty)| value.ty != **ty) {
-            Some((value, ty)) => Err(self.error_at(start, format_args!("{} uses %{} as {ty}, but its type is {}", op.name, value.name, value.ty))),
+        match op
+            .operands
+            .iter()
+            .map(|&operand| self.function.value(operand))
+            .zip(types)
+            .find(|(value, ty)| value.ty != **ty)
+        {
+            Some((value, ty)) => Err(self.error_at(
+                start,
+                format_args!("{} uses %{} as {ty}, but its type is {}", op.name, value.name, value.ty),
+            )),
             None => Ok(()),
         }
     }

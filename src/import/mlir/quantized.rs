@@ -62,7 +62,9 @@ impl Parser<'_> {
             (None, granularity) => counts.len() == usize::from(*granularity != Granularity::Tensor),
         };
         if !is_shaped || quant.scales.is_empty() {
-            return Err(self.error_at(from, "expected one scale, or after a quantized dimension a list of them in braces"));
+            return Err(
+                self.error_at(from, "expected one scale, or after a quantized dimension a list of them in braces")
+            );
         }
         self.expect(">")?;
         Ok(quant.into())

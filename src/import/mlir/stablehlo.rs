@@ -106,7 +106,8 @@ impl<'t> Parser<'t> {
         let start = self.skip_space();
         let (key, kind) = (self.word("a keyword")?, op.name.split_once('.').unwrap_or_default().1);
         let row = CLAUSES.iter().find(|row| row.1 == key && (row.0.is_empty() || row.0.contains(&kind)));
-        let &(_, _, name, syntax) = row.ok_or_else(|| self.error_at(start, format_args!("{} has no clause `{key}`", op.name)))?;
+        let &(_, _, name, syntax) =
+            row.ok_or_else(|| self.error_at(start, format_args!("{} has no clause `{key}`", op.name)))?;
         self.expect("=")?;
         let value = match syntax {
             Number(dtype) => self.typed_number(dtype)?,
@@ -120,7 +121,9 @@ impl<'t> Parser<'t> {
             Pairs => {
                 let pairs = self.list("[", "]", Parser::ints)?;
                 if pairs.iter().any(|pair| pair.len() != 2) {
-                    return Err(self.error_at(start, format_args!("{}: padding takes two numbers for each axis", op.name)));
+                    return Err(
+                        self.error_at(start, format_args!("{}: padding takes two numbers for each axis", op.name))
+                    );
                 }
                 Attribute::dense(Tensor::from_values(Spec::new([pairs.len(), 2], DType::I64), pairs.concat())?)
             }
@@ -136,8 +139,10 @@ impl<'t> Parser<'t> {
             Window => return self.nested(|parser| parser.list("{", "}", |parser| parser.clause(op))).map(drop),
             Format => {
                 let bits = self.word("a format")?.strip_prefix('e').and_then(|rest| rest.split_once('m'));
-                let bits = bits.and_then(|(exponent, mantissa)| Some([exponent.parse::<i32>().ok()?, mantissa.parse().ok()?]));
-                let [exponent, mantissa] = bits.ok_or_else(|| self.error_at(start, "expected a format such as e5m10"))?;
+                let bits =
+                    bits.and_then(|(exponent, mantissa)| Some([exponent.parse::<i32>().ok()?, mantissa.parse().ok()?]));
+                let [exponent, mantissa] =
+                    bits.ok_or_else(|| self.error_at(start, "expected a format such as e5m10"))?;
                 op.attributes.insert("exponent_bits", Attribute::Int(exponent.into(), DType::I32));
                 op.attributes.insert("mantissa_bits", Attribute::Int(mantissa.into(), DType::I32));
                 return Ok(());
@@ -236,7 +241,13 @@ impl<'t> Parser<'t> {
         let region = if let Some(name) = applied {
             let ty = self.function.value(pairs[0].1).ty.clone();
             let [lhs, rhs, result] = [(); 3].map(|()| self.function.add_value(ty.clone(), ""));
-            let body = Op { name: name.into(), operands: vec![lhs, rhs], results: vec![result], location: op.location.clone(), ..Op::default() };
+            let body = Op {
+                name: name.into(),
+                operands: vec![lhs, rhs],
+                results: vec![result],
+                location: op.location.clone(),
+                ..Op::default()
+            };
             self.closed_block(vec![lhs, rhs], body, "stablehlo.return")
         } else {
             self.skip_location()?;

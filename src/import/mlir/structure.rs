@@ -70,15 +70,23 @@ impl<'t> Parser<'t> {
     /// Parses a function after its op name. It sees none of the values around it.
     pub fn function(&mut self, start: usize, is_tfr: bool, is_generic: bool) -> Result<()> {
         let location = Location::Text { start, end: self.at };
-        let outer = (replace(&mut self.function, Function { is_tfr, location, ..Function::default() }), take(&mut self.scopes));
-        if is_generic { self.generic_function(start)? } else { self.custom_function()? }
+        let outer =
+            (replace(&mut self.function, Function { is_tfr, location, ..Function::default() }), take(&mut self.scopes));
+        if is_generic {
+            self.generic_function(start)?
+        } else {
+            self.custom_function()?
+        }
         let function = replace(&mut self.function, outer.0);
         self.scopes = outer.1;
         if let Some(entry) = function.entry()
             && !entry.arguments.iter().map(|&argument| &function.value(argument).ty).eq(&function.inputs)
         {
             self.at = start;
-            return Err(self.error_at(start, format_args!("the block of @{} has other arguments than its signature", function.name)));
+            return Err(self.error_at(
+                start,
+                format_args!("the block of @{} has other arguments than its signature", function.name),
+            ));
         }
         self.module.functions.push(function);
         Ok(())
@@ -100,7 +108,11 @@ impl<'t> Parser<'t> {
         })?;
         (self.function.inputs, self.function.input_attributes) = inputs.into_iter().unzip();
         if self.eat("->") {
-            let results = if self.sees("(") { self.list("(", ")", Parser::attributed_type)? } else { vec![(self.ty()?, Attributes::default())] };
+            let results = if self.sees("(") {
+                self.list("(", ")", Parser::attributed_type)?
+            } else {
+                vec![(self.ty()?, Attributes::default())]
+            };
             (self.function.results, self.function.result_attributes) = results.into_iter().unzip();
         }
         let mut attributes = Attributes::default();
@@ -202,7 +214,9 @@ impl Function {
         };
         (self.inputs, self.results) = (inputs, results);
         let mut dictionaries = |name| match attributes.remove(name) {
-            Some(Attribute::Array(items)) => items.iter().map(|item| item.as_dict().cloned().unwrap_or_default()).collect(),
+            Some(Attribute::Array(items)) => {
+                items.iter().map(|item| item.as_dict().cloned().unwrap_or_default()).collect()
+            }
             _ => Vec::new(),
         };
         (self.input_attributes, self.result_attributes) = (dictionaries("arg_attrs"), dictionaries("res_attrs"));

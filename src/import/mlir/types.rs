@@ -7,8 +7,13 @@ use crate::ir::{Dims, ElementType, TensorType, Type};
 use crate::limits::check_rank;
 use crate::{DType, Result};
 
-const TF_QUANTIZED: [(&str, DType); 5] =
-    [("qint8", DType::I8), ("qint16", DType::I16), ("qint32", DType::I32), ("quint8", DType::U8), ("quint16", DType::U16)];
+const TF_QUANTIZED: [(&str, DType); 5] = [
+    ("qint8", DType::I8),
+    ("qint16", DType::I16),
+    ("qint32", DType::I32),
+    ("quint8", DType::U8),
+    ("quint16", DType::U16),
+];
 
 /// The element type that a bare word names, if it names one.
 fn builtin_element(word: &str) -> Option<ElementType> {
@@ -31,7 +36,9 @@ impl Parser<'_> {
     pub fn ty(&mut self) -> Result<Type> {
         let start = self.skip_space();
         match self.peek() {
-            Some(b'(') => return self.nested(Parser::function_type).map(|(inputs, results)| Type::Function(inputs, results)),
+            Some(b'(') => {
+                return self.nested(Parser::function_type).map(|(inputs, results)| Type::Function(inputs, results));
+            }
             Some(b'!') => return self.nested(Parser::dialect_type),
             _ if !self.sees_builtin_type() => return Err(self.expected("a type")),
             _ => {}
@@ -44,7 +51,9 @@ impl Parser<'_> {
                 self.expect("<")?;
                 let name = format!("complex<{}>", self.word("the type of the parts")?);
                 self.expect(">")?;
-                Ok(Type::Scalar(DType::named(&name).map_or_else(|| ElementType::Opaque(name.into()), ElementType::from)))
+                Ok(Type::Scalar(
+                    DType::named(&name).map_or_else(|| ElementType::Opaque(name.into()), ElementType::from),
+                ))
             }
             word => match builtin_element(word) {
                 Some(element) => Ok(Type::Scalar(element)),
@@ -67,7 +76,8 @@ impl Parser<'_> {
     fn tensor_type(&mut self) -> Result<Type> {
         let start = self.skip_space();
         // Most types recur. One without inner brackets is recognized by its text.
-        let simple = self.rest().get(1..).and_then(|rest| rest.find(['<', '>', '\n'])).map(|length| &self.rest()[..length + 2]);
+        let simple =
+            self.rest().get(1..).and_then(|rest| rest.find(['<', '>', '\n'])).map(|length| &self.rest()[..length + 2]);
         if let Some((text, known)) = simple.and_then(|text| self.tensor_types.get_key_value(text)) {
             self.at += text.len();
             return Ok(known.clone());
@@ -92,7 +102,8 @@ impl Parser<'_> {
     /// `2x?x` or `*x` before an element type; without one, the last `x` is absent.
     pub fn dims(&mut self, before_element: bool) -> Result<Dims> {
         let start = self.skip_space();
-        let more = |parser: &mut Self| if before_element { parser.expect("x").map(|()| true) } else { Ok(parser.eat("x")) };
+        let more =
+            |parser: &mut Self| if before_element { parser.expect("x").map(|()| true) } else { Ok(parser.eat("x")) };
         if self.eat("*") {
             return more(self).map(|_| None);
         }
@@ -101,7 +112,8 @@ impl Parser<'_> {
             if self.eat("?") {
                 dims.push(None);
             } else {
-                let size = self.digits().parse::<i64>().map_err(|_| self.error_at(start, "a size overflows 64 bits"))?;
+                let size =
+                    self.digits().parse::<i64>().map_err(|_| self.error_at(start, "a size overflows 64 bits"))?;
                 dims.push(Some(size as usize));
             }
             if !more(self)? {
