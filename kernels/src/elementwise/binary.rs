@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use num_complex::Complex64;
 
-use super::{Binary, Kind, complex, tuned};
-use crate::float::Specials;
+use super::function::element;
+use super::{Binary, Kind, bits, complex, special, tuned};
 use crate::simd::Isa;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +57,12 @@ pub enum BinaryOp {
     ShiftRightLogical,
     /// The high half of the full product.
     MultiplyHigh,
+    /// The float next to the first operand, towards the second.
+    NextAfter,
+    Polygamma,
+    Zeta,
+    /// The complex number of two parts.
+    Complex,
     /// The result is a `Bool`. Complex numbers are ordered by their real parts first.
     Compare(Direction),
     /// A comparison of floats in IEEE 754's total order: -NaN < -inf < -0 < +0 < +inf < +NaN.
@@ -73,11 +79,13 @@ impl BinaryOp {
         match self {
             BinaryOp::Compare(direction) => Some(compare(direction, kind)),
             BinaryOp::CompareTotal(direction) => kind.is_float().then(|| {
-                Binary::integer(kind, Kind::Bool, move |bits| {
-                    let [a, b] = bits.map(|bits| total_order_key(kind, bits));
+                Binary::integer(kind, Kind::Bool, move |codes| {
+                    let [a, b] = codes.map(|code| bits::total_order_key(kind, code));
                     direction.holds(a.partial_cmp(&b)).into()
                 })
             }),
+            BinaryOp::NextAfter => kind.is_float().then(|| bits::next_after(kind)),
+            BinaryOp::Complex => matches!(kind, Kind::F32 | Kind::F64).then(|| interleave(kind.width())),
             _ if kind.is_float() => self.real().map(|f| Binary::real(kind, kind, move |[a, b]| f(a, b))),
             _ if kind.is_complex() => self.complex().map(|f| Binary::complex(kind, kind, move |[a, b]| f(kind, a, b))),
             _ => {
@@ -137,6 +145,8 @@ impl BinaryOp {
             BinaryOp::Minimum => |a, b| if a.is_nan() || (!b.is_nan() && a.total_cmp(&b).is_lt()) { a } else { b },
             BinaryOp::Power => libm::pow,
             BinaryOp::Atan2 => libm::atan2,
+            BinaryOp::Polygamma => special::polygamma,
+            BinaryOp::Zeta => special::zeta,
             _ => return None,
         })
     }
@@ -168,19 +178,16 @@ fn compare(direction: Direction, kind: Kind) -> Binary {
     }
 }
 
-/// An integer that is ordered as the float with these bits.
-fn total_order_key(kind: Kind, bits: i128) -> i128 {
-    let sign = 1 << (kind.bits() - 1);
-    match kind {
-        Kind::Small(format) if format.specials == Specials::ExponentOnly => bits,
-        Kind::Small(format) if format.specials == Specials::NanNegativeZero && bits == sign => i128::MIN,
-        _ if bits & sign != 0 => !(bits - sign),
-        _ => bits,
-    }
+fn interleave(width: usize) -> Binary {
+    Binary::new([width; 2], 2 * width, move |parts, out| {
+        for (position, part) in out.chunks_exact_mut(width).enumerate() {
+            part.copy_from_slice(element(parts[position % 2], width, position / 2));
+        }
+    })
 }
 
 /// By squaring, with products that wrap. A negative exponent gives 0 unless the base is ±1.
-pub(super) fn integer_power(mut base: i128, exponent: i128) -> i128 {
+fn integer_power(mut base: i128, exponent: i128) -> i128 {
     if exponent < 0 && base.abs() != 1 {
         return 0;
     }

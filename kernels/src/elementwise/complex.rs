@@ -1,6 +1,6 @@
 //! Complex functions in f64, with the special values of C's annex G, which the interpreter gets from its C library.
 
-use std::f64::consts::LN_2;
+use std::f64::consts::{FRAC_PI_2, LN_2};
 
 use libm::{atan2 as angle, hypot, log1p, scalbn, sincos};
 use num_complex::Complex64 as C;
@@ -138,4 +138,140 @@ pub(super) fn atan2(kind: Kind, y: C, x: C) -> C {
     let (times, round) = (|a, b| multiply(kind, a, b), |z| round(kind, z));
     let length = round(sqrt(round(times(x, x) + times(y, y))));
     times(-C::I, round(log(round(divide(round(x + times(C::I, y)), length)))))
+}
+
+pub(super) fn cbrt(z: C) -> C {
+    let (sin, cos) = sincos(angle(z.im, z.re) / 3.0);
+    C::new(cos, sin) * libm::pow(z.norm_sqr(), 1.0 / 6.0)
+}
+
+/// `z / |z|`, with the magnitude rounded to `kind`.
+pub(super) fn sign(kind: Kind, z: C) -> C {
+    match z {
+        _ if z.is_nan() => C::new(f64::NAN, f64::NAN),
+        _ if z == C::ZERO => C::ZERO,
+        _ => divide(z, kind.round(hypot(z.re, z.im)).into()),
+    }
+}
+
+/// As chlo expands it, so that equal parts give an exact zero even where their squares overflow.
+pub(super) fn square(kind: Kind, z: C) -> C {
+    let equal = z.re.is_finite() && z.re.abs() == z.im.abs();
+    let real = if equal { 0.0 } else { kind.round(z.re - z.im) * kind.round(z.re + z.im) };
+    C::new(real, 2.0 * kind.round(z.re * z.im))
+}
+
+/// `-i · f(i · z)`, which turns a hyperbolic function into its circular kin and back.
+pub(super) fn rotated(f: fn(C) -> C, z: C) -> C {
+    let w = f(C::new(-z.im, z.re));
+    C::new(w.im, -w.re)
+}
+
+/// `(a · sinh x, b · cosh x)`. A zero factor stays zero.
+fn times_hyperbolic(a: f64, b: f64, x: f64) -> (f64, f64) {
+    let times = |factor: f64, function: fn(f64) -> f64| match factor {
+        0.0 => factor,
+        _ if x.abs() < 709.0 => factor * function(x.abs()),
+        _ => times_exp(factor / 2.0, x.abs()),
+    };
+    (times(a, libm::sinh) * 1.0f64.copysign(x), times(b, libm::cosh))
+}
+
+pub(super) fn sinh(z: C) -> C {
+    if !z.im.is_finite() && (z.re == 0.0 || z.re.is_infinite()) {
+        return C::new(z.re, f64::NAN);
+    }
+    let (sin, cos) = sincos(z.im);
+    let (real, imaginary) = times_hyperbolic(cos, sin, z.re);
+    C::new(real, imaginary)
+}
+
+pub(super) fn cosh(z: C) -> C {
+    if !z.im.is_finite() && (z.re == 0.0 || z.re.is_infinite()) {
+        return if z.re == 0.0 { C::new(f64::NAN, 0.0) } else { C::new(INFINITY, f64::NAN) };
+    }
+    let (sin, cos) = sincos(z.im);
+    let (imaginary, real) = times_hyperbolic(sin, cos, z.re);
+    C::new(real, imaginary)
+}
+
+pub(super) fn tanh(z: C) -> C {
+    if !z.im.is_finite() && (z.re == 0.0 || z.re.is_infinite()) {
+        return if z.re == 0.0 { C::new(z.re, f64::NAN) } else { C::new(z.re.signum(), 0.0f64.copysign(z.im)) };
+    }
+    if z.im == 0.0 {
+        return C::new(libm::tanh(z.re), z.im);
+    }
+    let (sin, cos) = sincos(z.im);
+    if z.re.abs() > 354.0 && z.im.is_finite() {
+        return C::new(z.re.signum(), 4.0 * sin * cos * libm::exp(-2.0 * z.re.abs()));
+    }
+    let sinh = libm::sinh(z.re);
+    C::new(sinh * libm::cosh(z.re), sin * cos) / (sinh * sinh + cos * cos)
+}
+
+/// Squares of numbers between this and its reciprocal neither overflow nor underflow.
+const LARGE: f64 = 1e150;
+
+/// `sqrt(a² - x²) + i · acosh(a)` with `a = (|z + 1| + |z - 1|) / 2`, by the method of Hull, Fairgrieve and Tang.
+pub(super) fn asin_acos_kernel(z: C) -> C {
+    let (x, y) = (z.re.abs(), z.im.abs());
+    if x > LARGE || y > LARGE {
+        return C::new(y, LN_2 + log(z).re);
+    }
+    if x < 1.0 && y < 1.0 / LARGE {
+        let root = ((1.0 - x) * (1.0 + x)).sqrt();
+        return C::new(root, y / root);
+    }
+    let (r, s) = (hypot(x + 1.0, y), hypot(x - 1.0, y));
+    let (a, outer, inner) = (0.5 * (r + s), r + (x + 1.0), s + (x - 1.0).abs());
+    let (half_sum, yy) = (0.5 * (a + x), y * y);
+    let real = if x <= 1.0 {
+        (half_sum * (yy / outer + inner)).sqrt()
+    } else {
+        y * (half_sum / outer + half_sum / inner).sqrt()
+    };
+    let a_minus_one = if x >= 1.0 {
+        0.5 * (yy / outer + inner)
+    } else if a <= 1.5 {
+        0.5 * (yy / outer + yy / inner)
+    } else {
+        a - 1.0
+    };
+    C::new(real, log1p(a_minus_one + (a_minus_one * (a + 1.0)).sqrt()))
+}
+
+/// chlo picks the side of a branch cut by `< 0`, so that -0 counts as +0.
+fn with_sign_of(magnitude: f64, x: f64) -> f64 {
+    if x < 0.0 { -magnitude } else { magnitude }
+}
+
+pub(super) fn asin(z: C) -> C {
+    let w = asin_acos_kernel(z);
+    C::new(angle(z.re, w.re), with_sign_of(w.im, z.im))
+}
+
+pub(super) fn acos(z: C) -> C {
+    let w = asin_acos_kernel(z);
+    C::new(angle(w.re, z.re), -with_sign_of(w.im, z.im))
+}
+
+pub(super) fn acosh(z: C) -> C {
+    let w = asin_acos_kernel(z);
+    C::new(w.im, with_sign_of(angle(w.re, z.re), z.im))
+}
+
+pub(super) fn atanh(z: C) -> C {
+    let (x, y) = (z.re.abs(), z.im.abs());
+    if x > LARGE || y > LARGE {
+        let half = hypot(x / 2.0, y / 2.0);
+        let real = if is_infinite(z) { 0.0 } else { x / 4.0 / half / half };
+        return C::new(real.copysign(z.re), FRAC_PI_2.copysign(z.im));
+    }
+    let real = if x == 1.0 && y < 1.0 / LARGE {
+        0.5 * (LN_2 - libm::log(y))
+    } else {
+        0.25 * log1p(4.0 * x / ((1.0 - x) * (1.0 - x) + y * y))
+    };
+    C::new(real.copysign(z.re), 0.5 * angle(2.0 * z.im, 0.0 - squares_plus(x, y, -1.0)))
 }

@@ -13,16 +13,17 @@ type Row<const N: usize> = dyn Fn([&[u8]; N], &mut [u8]) + Send + Sync;
 #[derive(Clone)]
 pub struct Function<const N: usize> {
     operand_widths: [usize; N],
-    result_width: usize,
+    pub(super) result_width: usize,
     row: Arc<Row<N>>,
 }
 
 pub type Unary = Function<1>;
 pub type Binary = Function<2>;
+pub type Ternary = Function<3>;
 
 impl<const N: usize> Function<N> {
     /// `row` gets operands that have one element, or as many as the result.
-    pub(super) fn new(
+    pub(crate) fn new(
         operand_widths: [usize; N],
         result_width: usize,
         row: impl Fn([&[u8]; N], &mut [u8]) + Send + Sync + 'static,
@@ -31,7 +32,7 @@ impl<const N: usize> Function<N> {
     }
 
     /// A formula on the values of integers, or on the bits of floats. Its result wraps.
-    pub(super) fn integer(
+    pub(crate) fn integer(
         operand: Kind,
         result: Kind,
         formula: impl Fn([i128; N]) -> i128 + Send + Sync + 'static,
@@ -40,7 +41,7 @@ impl<const N: usize> Function<N> {
     }
 
     /// A formula on floats. Its result is rounded once.
-    pub(super) fn real(operand: Kind, result: Kind, formula: impl Fn([f64; N]) -> f64 + Send + Sync + 'static) -> Self {
+    pub(crate) fn real(operand: Kind, result: Kind, formula: impl Fn([f64; N]) -> f64 + Send + Sync + 'static) -> Self {
         Function::plain(operand, result, Kind::read_real, Box::new(formula), Kind::write_real)
     }
 
@@ -91,11 +92,11 @@ impl<const N: usize> Function<N> {
 
 /// Functions whose result has the type of their operands.
 impl Binary {
-    /// `accumulators[i] = f(accumulators[i], items[i])`, for slices of one length.
+    /// `accumulators[i] = f(accumulators[i], items[i])`. One item may serve for all.
     pub fn accumulate(&self, accumulators: &mut [u8], items: &[u8]) {
         const CHUNK: usize = 512;
         let mut previous = [0; CHUNK];
-        for (accumulators, items) in accumulators.chunks_mut(CHUNK).zip(items.chunks(CHUNK)) {
+        for (accumulators, items) in accumulators.chunks_mut(CHUNK).zip(items.chunks(CHUNK).cycle()) {
             let previous = &mut previous[..accumulators.len()];
             previous.copy_from_slice(accumulators);
             self.apply([previous, items], accumulators);

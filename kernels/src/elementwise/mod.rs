@@ -4,15 +4,25 @@
 //! computed and stored back with one rounding or wrap. The common ops also have tuned loops on native types.
 
 mod binary;
+mod bits;
 mod complex;
 mod convert;
 mod exponential;
 mod function;
 mod kind;
-mod tuned;
+mod special;
+pub mod tensorflow;
+mod ternary;
+#[cfg(test)]
+mod tests;
+pub(crate) mod tuned;
+mod unary;
 
 pub use binary::{BinaryOp, Direction};
+pub use bits::{reduce_precision, repack, steps_apart};
 pub use convert::{conversion, convert};
 pub use exponential::{exp_f32, logistic_f32, tanh_f32};
-pub use function::{Binary, Function, Unary};
+pub use function::{Binary, Function, Ternary, Unary};
 pub use kind::Kind;
+pub use ternary::{chain, quantized_sum, select};
+pub use unary::UnaryOp;

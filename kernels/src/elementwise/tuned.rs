@@ -5,8 +5,8 @@ use std::ops::{BitAnd, BitOr, BitXor};
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use num_traits::{Float, WrappingAdd, WrappingMul, WrappingSub};
 
-use super::{Binary, BinaryOp, Direction, Kind, Unary};
-use crate::float::{NAN_F32, NAN_F64};
+use super::{Binary, BinaryOp, Direction, Kind, Unary, UnaryOp, exponential};
+use crate::float::{NAN_F32, NAN_F64, canonical_f32};
 use crate::simd::Isa;
 
 /// Lets any bytes be read as elements.
@@ -15,7 +15,7 @@ use crate::simd::Isa;
 pub(super) struct Unaligned<T>(pub T);
 
 /// `f` on each element, compiled for `isa`.
-pub(super) fn map<T: Pod, U: Pod>(isa: Isa, f: impl Fn(T) -> U + Copy + Send + Sync + 'static) -> Unary {
+pub(crate) fn map<T: Pod, U: Pod>(isa: Isa, f: impl Fn(T) -> U + Copy + Send + Sync + 'static) -> Unary {
     Unary::new([size_of::<T>()], size_of::<U>(), move |[operand], out| {
         let (operand, out): (&[Unaligned<T>], &mut [Unaligned<U>]) = (cast_slice(operand), cast_slice_mut(out));
         isa.run(
@@ -33,7 +33,7 @@ pub(super) fn map<T: Pod, U: Pod>(isa: Isa, f: impl Fn(T) -> U + Copy + Send + S
 }
 
 /// `f` on each pair of elements, compiled for `isa`.
-pub(super) fn zip<T: Pod, U: Pod>(isa: Isa, f: impl Fn(T, T) -> U + Copy + Send + Sync + 'static) -> Binary {
+pub(crate) fn zip<T: Pod, U: Pod>(isa: Isa, f: impl Fn(T, T) -> U + Copy + Send + Sync + 'static) -> Binary {
     Binary::new([size_of::<T>(); 2], size_of::<U>(), move |[lhs, rhs], out| {
         isa.run(
             #[inline(always)]
@@ -76,7 +76,7 @@ fn zip_row<T: Pod, U: Pod>(
     }
 }
 
-pub(super) trait Real: Float + Pod + Send + Sync {
+pub(crate) trait Real: Float + Pod + Send + Sync {
     const CANONICAL_NAN: Self;
 
     #[inline(always)]
@@ -91,6 +91,46 @@ impl Real for f32 {
 
 impl Real for f64 {
     const CANONICAL_NAN: f64 = NAN_F64;
+}
+
+pub(super) fn unary(isa: Isa, op: UnaryOp, kind: Kind) -> Option<Unary> {
+    if kind != Kind::F32 {
+        return None;
+    }
+    Some(match op {
+        UnaryOp::Abs => map(isa, f32::abs),
+        UnaryOp::Negate => map(isa, |x: f32| -x),
+        UnaryOp::Square => map(isa, |x: f32| canonical_f32(x * x)),
+        UnaryOp::Sqrt => map(isa, |x: f32| canonical_f32(x.sqrt())),
+        UnaryOp::Rsqrt => map(isa, |x: f32| canonical_f32((1.0 / f64::from(x).sqrt()) as f32)),
+        UnaryOp::Floor => map(isa, |x: f32| canonical_f32(x.floor())),
+        UnaryOp::Ceil => map(isa, |x: f32| canonical_f32(x.ceil())),
+        UnaryOp::RoundNearestEven => map(isa, |x: f32| canonical_f32(x.round_ties_even())),
+        UnaryOp::Exponential => in_blocks(move |x, out| exponential::exp_on(isa, x, out)),
+        UnaryOp::Tanh => in_blocks(move |x, out| exponential::tanh_on(isa, x, out)),
+        UnaryOp::Sigmoid => in_blocks(move |x, out| exponential::logistic_on(isa, x, out)),
+        UnaryOp::Logistic => in_blocks(move |x, out| {
+            x.iter_mut().for_each(|x| *x = -*x);
+            exponential::exp_on(isa, x, out);
+            out.iter_mut().for_each(|y| *y = canonical_f32(1.0 / (1.0 + *y)));
+        }),
+        _ => return None,
+    })
+}
+
+/// Runs a kernel on aligned copies of the operand, which it may overwrite. Its time dwarfs that of the copies.
+fn in_blocks(kernel: impl Fn(&mut [f32], &mut [f32]) + Send + Sync + 'static) -> Unary {
+    const BLOCK: usize = 256;
+    Unary::new([4], 4, move |[operand], out| {
+        let (mut x, mut y) = ([0.0; BLOCK], [0.0; BLOCK]);
+        let block = if operand.len() == 4 { 4 } else { 4 * BLOCK };
+        for (operand, out) in operand.chunks(block).cycle().zip(out.chunks_mut(block)) {
+            let (x, y) = (&mut x[..out.len() / 4], &mut y[..out.len() / 4]);
+            cast_slice_mut(x).copy_from_slice(operand);
+            kernel(x, y);
+            out.copy_from_slice(cast_slice(y));
+        }
+    })
 }
 
 pub(super) fn binary(isa: Isa, op: BinaryOp, kind: Kind) -> Option<Binary> {

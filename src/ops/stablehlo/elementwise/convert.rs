@@ -1,18 +1,48 @@
-//! Ops that change the element type.
+//! Ops that change the element type or its precision.
 
-use kernels::elementwise::conversion;
+use kernels::elementwise::{self, conversion};
 
-use crate::Result;
-use crate::ops::{OpDef, Prepare, Step};
+use super::quantized;
+use crate::error::ensure;
+use crate::ops::common::elementwise::{Layout, bitcast};
+use crate::ops::{OpDef, Prepare, Role, Step};
+use crate::{DType, Result};
 
-pub(super) const OPS: &[OpDef] = &[OpDef::new("stablehlo.convert", convert)];
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("stablehlo.bitcast_convert", bitcast_convert).role(Role::Storage),
+    OpDef::new("stablehlo.convert", convert),
+    OpDef::new("stablehlo.reduce_precision", reduce_precision),
+];
 
 fn convert(op: &mut Prepare) -> Result<Step> {
     let [operand] = op.operands()?;
     let result = op.result(operand.shape())?;
+    ensure!(
+        operand.quant().is_none() && result.quant().is_none(),
+        "expected types that are not quantized, found {operand} and {result}"
+    );
     if operand.dtype() == result.dtype() {
         return Ok(Step::forward([0]));
     }
     let function = conversion(operand.dtype().kind()?, result.dtype().kind()?);
     Ok(Step::unary(move |x, out| function.apply([x.bytes()], out.bytes_mut())))
+}
+
+fn bitcast_convert(op: &mut Prepare) -> Result<Step> {
+    let (from, to) = (op.operand(0)?.dtype(), op.result_element(0)?.dtype);
+    ensure!(from.is_complex() == to.is_complex(), "cannot convert between real and complex types, as {from} and {to}");
+    bitcast(op, DType::bits)
+}
+
+fn reduce_precision(op: &mut Prepare) -> Result<Step> {
+    let layout = Layout::same(op)?;
+    if quantized::check(op, &layout.operands, false)? {
+        return quantized::in_float(op);
+    }
+    let dtype = layout.operands[0].dtype();
+    ensure!(dtype.is_float(), "expected floats, found elements {dtype}");
+    let bits = |name| op.attr::<usize>(name).map(|bits| bits.min(64) as u32);
+    let (exponent_bits, mantissa_bits) = (bits("exponent_bits")?, bits("mantissa_bits")?);
+    ensure!(exponent_bits > 0, "expected `exponent_bits` to be at least 1, found 0");
+    layout.step(op, elementwise::reduce_precision(dtype.kind()?, exponent_bits, mantissa_bits), dtype)
 }

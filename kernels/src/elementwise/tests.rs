@@ -1,0 +1,146 @@
+//! Every tuned loop gives the bits of its formula, on each instruction set.
+
+use proptest::prelude::{ProptestConfig, Strategy, any, prop, prop_oneof, proptest};
+use proptest::test_runner::RngSeed;
+
+use super::{BinaryOp, Direction, Function, Kind, UnaryOp, convert, exponential, ternary, tuned};
+use crate::float::{BF16, F16};
+use crate::simd::Isa;
+
+const KINDS: [Kind; 13] = [
+    Kind::Bool,
+    Kind::Signed(8),
+    Kind::Signed(16),
+    Kind::Signed(32),
+    Kind::Signed(64),
+    Kind::Unsigned(8),
+    Kind::Unsigned(16),
+    Kind::Unsigned(32),
+    Kind::Unsigned(64),
+    Kind::Small(F16),
+    Kind::Small(BF16),
+    Kind::F32,
+    Kind::F64,
+];
+
+const COUNT: usize = 75;
+
+/// Words that make special and ordinary values of every type.
+fn words() -> impl Strategy<Value = Vec<u32>> {
+    let specials = vec![0, 1 << 31, 0x7F80_0000, 0xFF80_0000, 0xFFC0_0001, 0x7FF0_0000, 0x7C00_FC00, 0x8000, u32::MAX];
+    let word =
+        prop_oneof![any::<u32>(), 0..40u32, prop::sample::select(specials), (-99f32..99.0).prop_map(f32::to_bits)];
+    prop::collection::vec(word, 2 * COUNT)
+}
+
+/// `count` elements, or with one, an operand that is broadcast.
+fn elements(kind: Kind, words: &[u32], count: usize) -> Vec<u8> {
+    let mask = if kind == Kind::Bool { 1 } else { u8::MAX };
+    bytemuck::cast_slice::<u32, u8>(words)[..count * kind.width()].iter().map(|byte| byte & mask).collect()
+}
+
+fn run<const N: usize>(function: &Function<N>, operands: [&[u8]; N], count: usize) -> Vec<u8> {
+    let mut out = vec![0xAA; count * function.result_width];
+    function.apply(operands, &mut out);
+    out
+}
+
+fn binary_ops() -> impl Iterator<Item = BinaryOp> {
+    use BinaryOp as B;
+    let directions = [Direction::Eq, Direction::Ne, Direction::Ge, Direction::Gt, Direction::Le, Direction::Lt];
+    let arithmetic = [B::Add, B::Subtract, B::Multiply, B::Divide, B::Maximum, B::Minimum];
+    arithmetic
+        .into_iter()
+        .chain([B::And, B::Or, B::Xor, B::ShiftLeft, B::ShiftRightLogical])
+        .chain(directions.map(B::Compare))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn binary_loops_match_their_formulas(lhs in words(), rhs in words()) {
+        for (isa, kind) in Isa::available().into_iter().flat_map(|isa| KINDS.map(|kind| (isa, kind))) {
+            for (op, tuned) in binary_ops().filter_map(|op| Some((op, tuned::binary(isa, op, kind)?))) {
+                let plain = op.plain(kind).unwrap();
+                for (left, right) in [(COUNT, COUNT), (1, COUNT), (COUNT, 1), (1, 1)] {
+                    let (a, b) = (elements(kind, &lhs, left), elements(kind, &rhs, right));
+                    assert_eq!(run(&tuned, [&a, &b], COUNT), run(&plain, [&a, &b], COUNT), "{op:?} {kind:?} {isa:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn unary_loops_match_their_formulas(words in words()) {
+        use UnaryOp as U;
+        let exact = [U::Abs, U::Negate, U::Square, U::Sqrt, U::Rsqrt, U::Floor, U::Ceil, U::RoundNearestEven];
+        for op in exact.into_iter().chain([U::Exponential, U::Tanh, U::Sigmoid, U::Logistic]) {
+            for (isa, count) in Isa::available().into_iter().flat_map(|isa| [(isa, 1), (isa, COUNT)]) {
+                let x = elements(Kind::F32, &words, count);
+                let (tuned, plain) = (tuned::unary(isa, op, Kind::F32).unwrap(), op.plain(Kind::F32).unwrap());
+                assert_eq!(run(&tuned, [&x], COUNT), run(&plain, [&x], COUNT), "{op:?} {isa:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn conversion_loops_match_their_formulas(words in words()) {
+        for (isa, from) in Isa::available().into_iter().flat_map(|isa| KINDS.map(|kind| (isa, kind))) {
+            for (to, tuned) in KINDS.into_iter().filter_map(|to| Some((to, convert::tuned(isa, from, to)?))) {
+                let x = elements(from, &words, COUNT);
+                assert_eq!(run(&tuned, [&x], COUNT), run(&convert::plain(from, to), [&x], COUNT), "{from:?} {to:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn select_takes_each_element_from_one_side(pred in words(), on_true in words(), on_false in words()) {
+        for (isa, kind) in Isa::available().into_iter().flat_map(|isa| KINDS.map(|kind| (isa, kind))) {
+            for broadcast in 0..8 {
+                let count = |operand: u32| if broadcast >> operand & 1 == 1 { 1 } else { COUNT };
+                let pred = elements(Kind::Bool, &pred, count(0));
+                let (x, y) = (elements(kind, &on_true, count(1)), elements(kind, &on_false, count(2)));
+                let sides = x.chunks(kind.width()).cycle().zip(y.chunks(kind.width()).cycle());
+                let chosen = pred.iter().cycle().zip(sides).take(COUNT).flat_map(|(&pred, (x, y))| [y, x][usize::from(pred)]);
+                let expected: Vec<u8> = chosen.copied().collect();
+                assert_eq!(run(&ternary::select_on(isa, kind.width()), [&pred, &x, &y], COUNT), expected);
+            }
+        }
+    }
+}
+
+/// Compares the fastest exp, tanh, logistic and narrowing conversions with their formulas, on every `step`th f32.
+fn sweep(step: usize) {
+    let fastest = *Isa::available().last().unwrap();
+    let mut all = (0..=u32::MAX).step_by(step).map(f32::from_bits).peekable();
+    while all.peek().is_some() {
+        let x: Vec<f32> = all.by_ref().take(1 << 12).collect();
+        let first = x[0].to_bits();
+        for kernel in [exponential::exp_on, exponential::tanh_on, exponential::logistic_on] {
+            let [tuned, plain] = [fastest, Isa::SCALAR].map(|isa| {
+                let mut out = vec![0f32; x.len()];
+                kernel(isa, &x, &mut out);
+                bytemuck::cast_vec::<f32, u32>(out)
+            });
+            assert!(tuned == plain, "in the block from {first:#x}");
+        }
+        for to in [F16, BF16] {
+            let tuned =
+                run(&convert::tuned(fastest, Kind::F32, Kind::Small(to)).unwrap(), [bytemuck::cast_slice(&x)], x.len());
+            let plain = x.iter().flat_map(|&x| to.encode(x.into()).to_le_bytes());
+            assert!(tuned.into_iter().eq(plain), "to {to:?} in the block from {first:#x}");
+        }
+    }
+}
+
+#[test]
+fn a_sample_of_f32() {
+    sweep(9973);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn every_f32() {
+    sweep(1);
+}

@@ -1,0 +1,42 @@
+//! The ops of MLIR's arith dialect that stand among StableHLO and tfl ops in tests.
+
+use kernels::elementwise::BinaryOp;
+
+use crate::error::unsupported;
+use crate::ops::common::elementwise::Layout;
+use crate::ops::stablehlo::elementwise::binary_in;
+use crate::ops::{OpDef, Prepare, Step};
+use crate::{DType, Result};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("arith.addf", |op| binary(op, BinaryOp::Add, DType::is_float)),
+    OpDef::new("arith.subf", |op| binary(op, BinaryOp::Subtract, DType::is_float)),
+    OpDef::new("arith.mulf", |op| binary(op, BinaryOp::Multiply, DType::is_float)),
+    OpDef::new("arith.divf", |op| binary(op, BinaryOp::Divide, DType::is_float)),
+    OpDef::new("arith.remf", |op| binary(op, BinaryOp::Remainder, DType::is_float)),
+    OpDef::new("arith.maximumf", |op| binary(op, BinaryOp::Maximum, DType::is_float)),
+    OpDef::new("arith.minimumf", |op| binary(op, BinaryOp::Minimum, DType::is_float)),
+    OpDef::new("arith.addi", |op| binary(op, BinaryOp::Add, DType::is_signed)),
+    OpDef::new("arith.subi", |op| binary(op, BinaryOp::Subtract, DType::is_signed)),
+    OpDef::new("arith.muli", |op| binary(op, BinaryOp::Multiply, DType::is_signed)),
+    OpDef::new("arith.divsi", |op| binary(op, BinaryOp::Divide, DType::is_signed)),
+    OpDef::new("arith.remsi", |op| binary(op, BinaryOp::Remainder, DType::is_signed)),
+    OpDef::new("arith.maxsi", |op| binary(op, BinaryOp::Maximum, DType::is_signed)),
+    OpDef::new("arith.minsi", |op| binary(op, BinaryOp::Minimum, DType::is_signed)),
+    OpDef::new("arith.andi", |op| binary(op, BinaryOp::And, is_signless)),
+    OpDef::new("arith.ori", |op| binary(op, BinaryOp::Or, is_signless)),
+    OpDef::new("arith.xori", |op| binary(op, BinaryOp::Xor, is_signless)),
+];
+
+fn is_signless(dtype: DType) -> bool {
+    dtype.is_signed() || dtype == DType::Bool
+}
+
+/// On the types that `agrees` accepts, the op is StableHLO's.
+fn binary(op: &mut Prepare, binary: BinaryOp, agrees: fn(DType) -> bool) -> Result<Step> {
+    let operand = op.operand(0)?;
+    if !agrees(operand.dtype()) || operand.quant().is_some() {
+        return Err(unsupported!("elements {} are not supported", operand.element()));
+    }
+    binary_in(op, binary, Layout::same)
+}

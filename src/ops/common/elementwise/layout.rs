@@ -1,0 +1,113 @@
+//! How the operands of an elementwise op line up with its result, in shape and in type.
+
+use kernels::elementwise::{self, BinaryOp, Function, UnaryOp};
+use kernels::strided::{Walk, broadcast_shape};
+
+use crate::error::{ensure, invalid};
+use crate::ops::{Prepare, Step};
+use crate::tensor::Spec;
+use crate::{DType, Result};
+
+/// `N` operands that broadcast to one shape.
+pub(in crate::ops) struct Layout<const N: usize> {
+    pub operands: [Spec; N],
+    pub shape: Vec<usize>,
+    /// The shapes in which the operands arrive. They broadcast to `shape` by NumPy's rule.
+    pub stored: [Vec<usize>; N],
+}
+
+impl<const N: usize> Layout<N> {
+    /// The result has the shape of operand `main`. The caller checks the others against it.
+    pub fn like(op: &Prepare, main: usize) -> Result<Self> {
+        let operands = op.operands::<N>()?;
+        let stored = std::array::from_fn(|position| op.stored_shape(position).to_vec());
+        Ok(Layout { shape: operands[main].shape().to_vec(), operands, stored })
+    }
+
+    /// All operands have one shape.
+    pub fn same(op: &Prepare) -> Result<Self> {
+        Layout::same_or_scalar(op, &[])
+    }
+
+    /// As [`Layout::same`], but the operands at the positions `scalars` may have rank 0.
+    pub fn same_or_scalar(op: &Prepare, scalars: &[usize]) -> Result<Self> {
+        let layout = Layout::like(op, (0..N).find(|position| !scalars.contains(position)).unwrap_or(0))?;
+        for (position, operand) in layout.operands.iter().enumerate() {
+            let may_be_scalar = scalars.contains(&position);
+            ensure!(
+                operand.shape() == layout.shape || (may_be_scalar && operand.rank() == 0),
+                "expected {}shape {:?} for operand {position}, found {operand}",
+                if may_be_scalar { "a scalar or " } else { "" },
+                layout.shape
+            );
+        }
+        Ok(layout)
+    }
+
+    /// The operands broadcast by NumPy's rule.
+    pub fn numpy(op: &Prepare) -> Result<Self> {
+        let mut layout = Layout::like(op, 0)?;
+        for operand in &layout.operands[1..] {
+            let merged = broadcast_shape(&layout.shape, operand.shape());
+            layout.shape = merged
+                .ok_or_else(|| invalid!("shapes {:?} and {:?} do not broadcast", layout.shape, operand.shape()))?;
+        }
+        Ok(layout)
+    }
+
+    /// Declares the result, whose stored type must be `dtype`.
+    pub fn result(&self, op: &mut Prepare, dtype: DType) -> Result<Spec> {
+        op.result_like(&Spec::new(self.shape.clone(), dtype))
+    }
+
+    /// Call it after the result is declared, which checks that its size is sane.
+    pub fn walk(&self) -> Walk<N> {
+        Walk::broadcast(&self.shape, self.stored.each_ref().map(Vec::as_slice))
+    }
+
+    /// Declares a result of type `dtype`, and computes it by `function`.
+    pub fn step(&self, op: &mut Prepare, function: Function<N>, dtype: DType) -> Result<Step> {
+        self.result(op, dtype)?;
+        let walk = self.walk();
+        Ok(Step::kernel(move |inputs, outputs| {
+            let operands = std::array::from_fn(|position| inputs[position].bytes());
+            function.apply_broadcast(&walk, operands, outputs[0].bytes_mut());
+            Ok(())
+        }))
+    }
+}
+
+/// The stored type that all of `operands`, which are at least one, must have.
+pub(in crate::ops) fn common_dtype(operands: &[Spec]) -> Result<DType> {
+    let first = &operands[0];
+    for other in operands {
+        let same = other.dtype() == first.dtype() && other.quant().is_some() == first.quant().is_some();
+        ensure!(same, "expected operands of one element type, found {first} and {other}");
+    }
+    Ok(first.dtype())
+}
+
+pub(in crate::ops) fn unary_result(op: UnaryOp, operand: DType) -> DType {
+    match op {
+        _ if op.is_test() => DType::Bool,
+        _ if op.is_real_valued() => operand.part(),
+        _ => operand,
+    }
+}
+
+pub(in crate::ops) fn binary_result(op: BinaryOp, operands: DType) -> DType {
+    match op {
+        BinaryOp::Compare(_) | BinaryOp::CompareTotal(_) => DType::Bool,
+        BinaryOp::Complex if operands == DType::F32 => DType::C64,
+        BinaryOp::Complex => DType::C128,
+        _ => operands,
+    }
+}
+
+/// Chooses between stored elements of any type.
+pub(in crate::ops) fn select(op: &mut Prepare, layout: &Layout<3>) -> Result<Step> {
+    let [pred, sides @ ..] = &layout.operands;
+    ensure!(pred.dtype() == DType::Bool, "expected a condition of i1, found {pred}");
+    let dtype = common_dtype(sides)?;
+    layout.step(op, elementwise::select(dtype.width()), dtype)
+}

@@ -1,0 +1,106 @@
+//! The unary and binary ops.
+
+use kernels::elementwise::{BinaryOp, UnaryOp};
+
+use super::quantized;
+use crate::Result;
+use crate::error::{ensure, invalid, unsupported};
+use crate::ir::Attribute;
+use crate::ops::common::elementwise::{Layout, binary_result, common_dtype, unary_result};
+use crate::ops::{OpDef, Prepare, Step};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("stablehlo.abs", |op| unary(op, UnaryOp::Abs)),
+    OpDef::new("stablehlo.cbrt", |op| unary(op, UnaryOp::Cbrt)),
+    OpDef::new("stablehlo.ceil", |op| unary(op, UnaryOp::Ceil)),
+    OpDef::new("stablehlo.cosine", |op| unary(op, UnaryOp::Cosine)),
+    OpDef::new("stablehlo.count_leading_zeros", |op| unary(op, UnaryOp::CountLeadingZeros)),
+    OpDef::new("stablehlo.exponential", |op| unary(op, UnaryOp::Exponential)),
+    OpDef::new("stablehlo.exponential_minus_one", |op| unary(op, UnaryOp::ExponentialMinusOne)),
+    OpDef::new("stablehlo.floor", |op| unary(op, UnaryOp::Floor)),
+    OpDef::new("stablehlo.imag", |op| unary(op, UnaryOp::Imag)),
+    OpDef::new("stablehlo.is_finite", |op| unary(op, UnaryOp::IsFinite)),
+    OpDef::new("stablehlo.log", |op| unary(op, UnaryOp::Log)),
+    OpDef::new("stablehlo.log_plus_one", |op| unary(op, UnaryOp::LogPlusOne)),
+    OpDef::new("stablehlo.logistic", |op| unary(op, UnaryOp::Logistic)),
+    OpDef::new("stablehlo.negate", |op| unary(op, UnaryOp::Negate)),
+    OpDef::new("stablehlo.not", |op| unary(op, UnaryOp::Not)),
+    OpDef::new("stablehlo.popcnt", |op| unary(op, UnaryOp::Popcnt)),
+    OpDef::new("stablehlo.real", |op| unary(op, UnaryOp::Real)),
+    OpDef::new("stablehlo.round_nearest_afz", |op| unary(op, UnaryOp::RoundNearestAfz)),
+    OpDef::new("stablehlo.round_nearest_even", |op| unary(op, UnaryOp::RoundNearestEven)),
+    OpDef::new("stablehlo.rsqrt", |op| unary(op, UnaryOp::Rsqrt)),
+    OpDef::new("stablehlo.sign", |op| unary(op, UnaryOp::Sign)),
+    OpDef::new("stablehlo.sine", |op| unary(op, UnaryOp::Sine)),
+    OpDef::new("stablehlo.sqrt", |op| unary(op, UnaryOp::Sqrt)),
+    OpDef::new("stablehlo.tan", |op| unary(op, UnaryOp::Tan)),
+    OpDef::new("stablehlo.tanh", |op| unary(op, UnaryOp::Tanh)),
+    OpDef::new("stablehlo.add", |op| binary(op, BinaryOp::Add)).strided(),
+    OpDef::new("stablehlo.and", |op| binary(op, BinaryOp::And)).strided(),
+    OpDef::new("stablehlo.atan2", |op| binary(op, BinaryOp::Atan2)).strided(),
+    OpDef::new("stablehlo.complex", |op| binary(op, BinaryOp::Complex)).strided(),
+    OpDef::new("stablehlo.divide", |op| binary(op, BinaryOp::Divide)).strided(),
+    OpDef::new("stablehlo.maximum", |op| binary(op, BinaryOp::Maximum)).strided(),
+    OpDef::new("stablehlo.minimum", |op| binary(op, BinaryOp::Minimum)).strided(),
+    OpDef::new("stablehlo.multiply", |op| binary(op, BinaryOp::Multiply)).strided(),
+    OpDef::new("stablehlo.or", |op| binary(op, BinaryOp::Or)).strided(),
+    OpDef::new("stablehlo.power", |op| binary(op, BinaryOp::Power)).strided(),
+    OpDef::new("stablehlo.remainder", |op| binary(op, BinaryOp::Remainder)).strided(),
+    OpDef::new("stablehlo.shift_left", |op| binary(op, BinaryOp::ShiftLeft)).strided(),
+    OpDef::new("stablehlo.shift_right_arithmetic", |op| binary(op, BinaryOp::ShiftRightArithmetic)).strided(),
+    OpDef::new("stablehlo.shift_right_logical", |op| binary(op, BinaryOp::ShiftRightLogical)).strided(),
+    OpDef::new("stablehlo.subtract", |op| binary(op, BinaryOp::Subtract)).strided(),
+    OpDef::new("stablehlo.xor", |op| binary(op, BinaryOp::Xor)).strided(),
+];
+
+pub(in crate::ops) fn unary(op: &mut Prepare, unary: UnaryOp) -> Result<Step> {
+    let layout = Layout::same(op)?;
+    if quantized::check(op, &layout.operands, unary.is_test())? {
+        return quantized::in_float(op);
+    }
+    check_result_accuracy(op)?;
+    let dtype = common_dtype(&layout.operands)?;
+    let function = unary.on(dtype.kind()?).ok_or_else(|| invalid!("it is not defined on elements {dtype}"))?;
+    layout.step(op, function, unary_result(unary, dtype))
+}
+
+/// The interpreter computes the same whatever accuracy is asked for.
+fn check_result_accuracy(op: &Prepare) -> Result<()> {
+    let Some(accuracy) = op.ir().attributes.get("result_accuracy").and_then(Attribute::as_dict) else { return Ok(()) };
+    if let Some(mode @ ("DEFAULT" | "HIGHEST")) = accuracy.get("mode").and_then(Attribute::as_str) {
+        for name in ["atol", "rtol", "ulps"] {
+            let value = accuracy.or(name, 0.0f64)?;
+            ensure!(value == 0.0, "a `result_accuracy` of mode {mode} has no tolerance, found {name} = {value}");
+        }
+    }
+    Ok(())
+}
+
+fn binary(op: &mut Prepare, binary: BinaryOp) -> Result<Step> {
+    binary_in(op, binary, Layout::same)
+}
+
+/// A binary op whose operands line up as `layout` finds.
+pub(in crate::ops) fn binary_in(
+    op: &mut Prepare,
+    binary: BinaryOp,
+    layout: fn(&Prepare) -> Result<Layout<2>>,
+) -> Result<Step> {
+    let layout = layout(op)?;
+    let is_test = matches!(binary, BinaryOp::Compare(_) | BinaryOp::CompareTotal(_));
+    if quantized::check(op, &layout.operands, is_test)? {
+        let result = op.result_element(0)?;
+        let one_type = layout.operands.iter().all(|operand| *operand.element() == result);
+        match binary {
+            BinaryOp::Add => return quantized::add(op, layout),
+            BinaryOp::Maximum | BinaryOp::Minimum if one_type => {}
+            _ => return quantized::in_float(op),
+        }
+    }
+    let dtype = common_dtype(&layout.operands)?;
+    if binary == BinaryOp::Remainder && dtype.is_complex() {
+        return Err(unsupported!("the specification leaves the remainder of complex numbers undefined"));
+    }
+    let function = binary.on(dtype.kind()?).ok_or_else(|| invalid!("it is not defined on elements {dtype}"))?;
+    layout.step(op, function, binary_result(binary, dtype))
+}

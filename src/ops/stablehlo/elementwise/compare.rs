@@ -1,0 +1,55 @@
+//! Comparing and choosing.
+
+use kernels::elementwise::{BinaryOp, chain};
+
+use super::{binary_in, quantized};
+use crate::error::{ensure, invalid};
+use crate::ops::common::elementwise::{self, DIRECTIONS, Layout, common_dtype};
+use crate::ops::{OpDef, Prepare, Step};
+use crate::{DType, Result};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("stablehlo.clamp", clamp).strided(),
+    OpDef::new("stablehlo.compare", |op| binary_in(op, comparison(op)?, Layout::same)).strided(),
+    OpDef::new("stablehlo.select", |op| select_in(op, &Layout::same_or_scalar(op, &[0])?)).strided(),
+];
+
+/// What `comparison_direction` and `compare_type` ask for.
+pub(in crate::ops) fn comparison(op: &Prepare) -> Result<BinaryOp> {
+    let direction = op.attr_case("comparison_direction", None, DIRECTIONS)?;
+    let operand = op.operand(0)?;
+    let dtype = operand.element().expressed().dtype;
+    let compare_type = op.attr_or("compare_type", "NOTYPE")?;
+    // Programs give quantized operands the type of either their stored or their expressed values.
+    let stored = op.written_element(0).map_or(operand.dtype(), |element| element.dtype);
+    let fits = match compare_type {
+        "NOTYPE" => true,
+        "SIGNED" => stored.is_signed(),
+        "UNSIGNED" => stored.is_unsigned() || stored == DType::Bool,
+        "FLOAT" => dtype.part().is_float(),
+        // Integers have one order, which is total, and sorts that come from TensorFlow say so.
+        "TOTALORDER" => !dtype.is_complex(),
+        other => return Err(invalid!("attribute `compare_type` is {other:?}, which is no type of comparison")),
+    };
+    ensure!(fits, "`compare_type` {compare_type} does not fit elements {}", operand.element());
+    let is_total = compare_type == "TOTALORDER" && dtype.is_float();
+    Ok(if is_total { BinaryOp::CompareTotal(direction) } else { BinaryOp::Compare(direction) })
+}
+
+/// Quantized operands are chosen as they are stored, even where their scales differ: so does the interpreter.
+pub(in crate::ops) fn select_in(op: &mut Prepare, layout: &Layout<3>) -> Result<Step> {
+    quantized::check(op, &layout.operands[1..], false)?;
+    elementwise::select(op, layout)
+}
+
+fn clamp(op: &mut Prepare) -> Result<Step> {
+    let layout = Layout::same_or_scalar(op, &[0, 2])?;
+    if quantized::check(op, &layout.operands, false)? {
+        return quantized::in_float(op);
+    }
+    let dtype = common_dtype(&layout.operands)?;
+    let kind = dtype.kind()?;
+    let bounds = BinaryOp::Maximum.on(kind).zip(BinaryOp::Minimum.on(kind));
+    let (raise, lower) = bounds.ok_or_else(|| invalid!("it is not defined on elements {dtype}"))?;
+    layout.step(op, chain(raise, lower), dtype)
+}

@@ -1,0 +1,78 @@
+//! Quantized operands, as `transforms/StablehloLegalizeQuantToMath.cpp` lowers them.
+
+use kernels::elementwise::quantized_sum;
+use kernels::strided::Walk;
+
+use crate::error::ensure;
+use crate::eval::via_float;
+use crate::ir::Attributes;
+use crate::ops::common::elementwise::Layout;
+use crate::ops::{Prepare, Prepared, Step};
+use crate::tensor::{Element, Spec};
+use crate::{DType, Quantization, Result, Tensor};
+
+/// Whether the op is quantized. Then all of `operands` are, and the result unless the op is a test,
+/// with one storage type and one expressed type.
+pub(super) fn check(op: &Prepare, operands: &[Spec], is_test: bool) -> Result<bool> {
+    let (first, result) = (operands[0].element(), op.result_element(0)?);
+    let baseline = |element: &Element| element.quant.as_ref().map(|quant| (quant.storage, quant.expressed));
+    for other in operands.iter().map(Spec::element).chain((!is_test).then_some(&result)) {
+        ensure!(
+            baseline(other) == baseline(first),
+            "expected element types that differ at most in scales and zero points, found {first} and {other}"
+        );
+    }
+    Ok(first.quant.is_some())
+}
+
+/// Dequantizes, runs this same op on floats, and quantizes.
+pub(super) fn in_float(op: &mut Prepare) -> Result<Step> {
+    via_float(op, op.def.prepare)
+}
+
+/// Each operand is rounded to the result's scale before the sum, so the result is up to 1 from the specification's.
+pub(super) fn add(op: &mut Prepare, layout: Layout<2>) -> Result<Step> {
+    let element = op.result_element(0)?;
+    let Some(quant) = element.quant.clone() else { return in_float(op) };
+    let axes = layout.operands.each_ref().map(|operand| operand.quant().and_then(Quantization::axis));
+    ensure!(
+        axes.contains(&quant.axis()) && axes.iter().all(|axis| axis.is_none() || *axis == quant.axis()),
+        "expected the result to have the quantized dimension of the operands, found {element} from {} and {}",
+        layout.operands[0],
+        layout.operands[1]
+    );
+    let per_tensor = layout.operands.iter().all(|operand| operand.quant().is_some_and(Quantization::is_per_tensor));
+    let one_type = layout.operands.iter().all(|operand| *operand.element() == element);
+    if !(per_tensor && quant.is_per_tensor() || one_type && quant.axis().is_some() && quant.storage == DType::I32) {
+        return in_float(op);
+    }
+
+    layout.result(op, quant.storage)?;
+    let widen = |position: usize| {
+        let stored = layout.operands[position].with_shape(layout.stored[position].clone());
+        widened(op, &stored, &quant)
+    };
+    let conversions = [widen(0)?, widen(1)?];
+    let mut channels = vec![1; layout.shape.len()];
+    quant.axis().into_iter().for_each(|axis| channels[axis] = quant.zero_points.len());
+    let walk = Walk::broadcast(&layout.shape, [&layout.stored[0], &layout.stored[1], &channels]);
+    let zero_points = Tensor::from_values(Spec::new(channels, DType::I32), quant.zero_points.iter().copied())?;
+    let (min, max) = if quant.storage.bits() < 32 { (quant.min, quant.max) } else { (i64::MIN, i64::MAX) };
+    let sum = quantized_sum(quant.storage.kind()?, min, max);
+    Ok(Step::kernel(move |inputs, outputs| {
+        let (lhs, rhs) = (conversions[0].apply_one(&[&inputs[0]])?, conversions[1].apply_one(&[&inputs[1]])?);
+        sum.apply_broadcast(&walk, [lhs.bytes(), rhs.bytes(), zero_points.bytes()], outputs[0].bytes_mut());
+        Ok(())
+    }))
+}
+
+/// Takes `operand` to the scale and zero point of `result`, as i32 and unclamped.
+fn widened(op: &Prepare, operand: &Spec, result: &Quantization) -> Result<Prepared> {
+    let (name, operand, target) = if operand.quant() == Some(result) {
+        ("stablehlo.convert", operand.with_element(operand.dtype()), DType::I32.into())
+    } else {
+        let wide = Quantization::per_tensor(DType::I32, result.scales[0], result.zero_points[0]);
+        ("stablehlo.uniform_quantize", operand.clone(), Quantization { expressed: result.expressed, ..wide }.into())
+    };
+    op.nested(name, &[(&operand).into()], &[target], Attributes::default())
+}

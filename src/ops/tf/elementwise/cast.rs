@@ -1,0 +1,44 @@
+//! Ops that change or check the elements of one tensor.
+
+use kernels::elementwise::{conversion, tensorflow};
+use kernels::strided::unravel;
+
+use crate::error::ensure;
+use crate::ops::common::elementwise::bitcast;
+use crate::ops::{OpDef, Prepare, Role, Step};
+use crate::{Error, ErrorKind, Result};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tf.Bitcast", |op| bitcast(op, |dtype| 8 * dtype.width() as u32)).role(Role::Storage),
+    OpDef::new("tf.Cast", cast).role(Role::Storage),
+    OpDef::new("tf.CheckNumerics", check_numerics),
+    OpDef::new("tf.CheckNumericsV2", check_numerics),
+];
+
+/// A quantized type counts as its storage type, as `qint8` and its kin do.
+fn cast(op: &mut Prepare) -> Result<Step> {
+    let [operand] = op.operands()?;
+    let result = op.result(operand.shape())?;
+    if operand.dtype() == result.dtype() {
+        return Ok(Step::forward([0]));
+    }
+    let convert = if op.attr_or("Truncate", false)? { tensorflow::truncating_conversion } else { conversion };
+    let function = convert(operand.dtype().kind()?, result.dtype().kind()?);
+    Ok(Step::unary(move |x, out| function.apply([x.bytes()], out.bytes_mut())))
+}
+
+fn check_numerics(op: &mut Prepare) -> Result<Step> {
+    let [operand] = op.operands()?;
+    ensure!(operand.dtype().is_float(), "expected floats, found {operand}");
+    op.result_like(&operand)?;
+    let prefix = op.attr::<&str>("message")?.to_owned();
+    Ok(Step::kernel(move |inputs, outputs| {
+        let x = &inputs[0];
+        if let Some(position) = x.values().position(|value| !value.to_f64().is_finite()) {
+            let (index, value) = (unravel(x.shape(), position), x.get(position).show(x.dtype()));
+            return Err(Error::new(ErrorKind::Mismatch, format_args!("{prefix}: element {index:?} is {value}")));
+        }
+        outputs[0].bytes_mut().copy_from_slice(x.bytes());
+        Ok(())
+    }))
+}

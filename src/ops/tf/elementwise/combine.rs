@@ -1,0 +1,85 @@
+//! Ops that combine several operands, or the elements of a row.
+
+use kernels::elementwise::{BinaryOp, chain, tensorflow};
+
+use super::arithmetic::function_for;
+use crate::Result;
+use crate::error::ensure;
+use crate::ops::common::elementwise::Layout;
+use crate::ops::{OpDef, Prepare, Step};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tf.AddN", add_n),
+    OpDef::new("tf.BiasAdd", bias_add),
+    OpDef::new("tf.BiasAddV1", bias_add),
+    OpDef::new("tf.ClipByValue", clip_by_value),
+    OpDef::new("tf.LogSoftmax", |op| softmax(op, true)),
+    OpDef::new("tf.Softmax", |op| softmax(op, false)),
+];
+
+/// The first two to nine operands are added in order, and then the sum of each next eight (`aggregate_ops.h`).
+fn add_n(op: &mut Prepare) -> Result<Step> {
+    const GROUP: usize = 8;
+    let (first, operands) = (op.operand(0)?, op.all_operands()?);
+    for operand in &operands {
+        ensure!(operand.shape() == first.shape(), "expected operands of one shape, found {first} and {operand}");
+    }
+    let (add, _) = function_for(&operands, |kind| BinaryOp::Add.on(kind))?;
+    op.result_like(&first)?;
+    let count = operands.len();
+    if count == 1 {
+        return Ok(Step::forward([0]));
+    }
+    let leading = (count - 2) % GROUP + 2;
+    Ok(Step::kernel(move |inputs, outputs| {
+        let mut partial = [0; 4096];
+        for (block, out) in outputs[0].bytes_mut().chunks_mut(partial.len()).enumerate() {
+            let (start, length) = (block * partial.len(), out.len());
+            let piece = |position: usize| &inputs[position].bytes()[start..start + length];
+            let sum = |first: usize, count: usize, out: &mut [u8]| {
+                add.apply([piece(first), piece(first + 1)], out);
+                (first + 2..first + count).for_each(|position| add.accumulate(out, piece(position)));
+            };
+            sum(0, leading, out);
+            for first in (leading..count).step_by(GROUP) {
+                sum(first, GROUP, &mut partial[..length]);
+                add.accumulate(out, &partial[..length]);
+            }
+        }
+        Ok(())
+    }))
+}
+
+fn bias_add(op: &mut Prepare) -> Result<Step> {
+    let mut layout = Layout::like(op, 0)?;
+    let [value, bias] = &layout.operands;
+    ensure!(value.rank() >= 2, "expected a value of rank 2 or more, found {value}");
+    let axis = op.attr_case("data_format", Some("NHWC"), &[("NHWC", value.rank() - 1), ("NCHW", 1)])?;
+    let channels = value.shape()[axis];
+    ensure!(bias.shape() == [channels], "expected a bias of shape [{channels}], found {bias}");
+    layout.stored[1].resize(value.rank() - axis, 1);
+    let (add, dtype) = function_for(&layout.operands, |kind| BinaryOp::Add.on(kind))?;
+    layout.step(op, add, dtype)
+}
+
+/// `max(min(t, clip_value_max), clip_value_min)`: where the bounds cross, the lower one wins.
+fn clip_by_value(op: &mut Prepare) -> Result<Step> {
+    let mut layout = Layout::<3>::same_or_scalar(op, &[1, 2])?;
+    let bounds = |kind| Some(chain(BinaryOp::Minimum.on(kind)?, BinaryOp::Maximum.on(kind)?));
+    let (clip, dtype) = function_for(&layout.operands, bounds)?;
+    layout.result(op, dtype)?;
+    layout.stored.swap(1, 2);
+    let walk = layout.walk();
+    Ok(Step::kernel(move |inputs, outputs| {
+        clip.apply_broadcast(&walk, [0, 2, 1].map(|position| inputs[position].bytes()), outputs[0].bytes_mut());
+        Ok(())
+    }))
+}
+
+fn softmax(op: &mut Prepare, logarithmic: bool) -> Result<Step> {
+    let [logits] = op.operands()?;
+    ensure!(logits.dtype().is_float() && logits.rank() > 0, "expected floats of rank 1 or more, found {logits}");
+    op.result_like(&logits)?;
+    let (kind, classes) = (logits.dtype().kind()?, logits.shape()[logits.rank() - 1]);
+    Ok(Step::unary(move |x, out| tensorflow::softmax(kind, classes, logarithmic, x.bytes(), out.bytes_mut())))
+}
