@@ -1,0 +1,100 @@
+//! SVDF: a product for each filter, whose last results are filtered over time (LiteRT's `reference/svdf.h`).
+//!
+//! The state has `memory` values for each filter of each batch, the oldest first. A unit sums `rank` filters.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::codes::{Code, rescale_all, saturate};
+use super::scratch::Scratch;
+use super::{Activation, IntegerProduct, Linear};
+use crate::dense::Ints;
+use crate::float::canonical_f32;
+use crate::requantize::Rescale;
+use crate::simd::vectorized;
+
+pub struct FloatSvdf {
+    pub feature: Linear,
+    pub time: Vec<f32>,
+    /// One for each unit.
+    pub bias: Vec<f32>,
+    pub activation: Activation,
+}
+
+impl FloatSvdf {
+    pub fn run(&self, input: &[f32], old: &[f32], state: &mut [f32], out: &mut [f32]) {
+        let (memory, unit) = (self.time.len() / self.feature.outputs(), self.time.len() / self.bias.len());
+        let (mut features, mut sums) = (Scratch::new(state.len() / memory), Scratch::new(out.len()));
+        self.feature.apply(input, &mut features);
+        push(old, state, memory, features.iter().map(|&x| canonical_f32(x)));
+        let units = state.chunks_exact(unit).zip(self.time.chunks_exact(unit).zip(&self.bias).cycle());
+        for (sum, (state, (time, bias))) in sums.iter_mut().zip(units) {
+            let filters = state.chunks_exact(memory).zip(time.chunks_exact(memory));
+            let filters = filters.map(|(state, time)| time.iter().zip(state).fold(0.0, |sum, (a, b)| sum + a * b));
+            *sum = filters.fold(0.0, |sum, filter| sum + filter) + bias;
+        }
+        self.activation.apply(&sums, out);
+    }
+}
+
+pub struct IntegerSvdf {
+    pub feature: IntegerProduct,
+    pub time: Vec<i16>,
+    /// One for each unit.
+    pub bias: Vec<i32>,
+    /// The zero point of a state of i8, which only TensorFlow Lite Micro has. Otherwise the state is i16.
+    pub narrow_state: Option<i32>,
+    pub rescale: Rescale,
+    pub zero_point: i32,
+}
+
+impl IntegerSvdf {
+    pub fn run(&self, input: &[i8], old: &[u8], state: &mut [u8], out: &mut [i8]) {
+        match self.narrow_state {
+            None => self.run_on::<i16>(input, (cast_slice(old), cast_slice_mut(state)), 0, out),
+            Some(zero_point) => self.run_on::<i8>(input, (cast_slice(old), cast_slice_mut(state)), zero_point, out),
+        }
+    }
+
+    #[inline(always)]
+    fn run_on<T: Code>(&self, input: &[i8], (old, state): (&[T], &mut [T]), state_zero_point: i32, out: &mut [i8]) {
+        let (memory, unit) = (self.time.len() / self.feature.outputs(), self.time.len() / self.bias.len());
+        let (mut features, mut sums) = (Scratch::new(state.len() / memory), Scratch::<i32>::new(out.len()));
+        self.feature.apply(Ints::I8(input), &mut features);
+        // Micro adds the zero point after it saturates, so the sum may wrap.
+        push(old, state, memory, features.iter().map(|&x| T::wrap(x.clamp(T::MIN, T::MAX) + state_zero_point)));
+        vectorized(
+            #[inline(always)]
+            || {
+                for (sums, state) in sums.chunks_exact_mut(self.bias.len()).zip(state.chunks_exact(self.time.len())) {
+                    let units = state.chunks_exact(unit).zip(self.time.chunks_exact(unit)).zip(&self.bias);
+                    for (sum, ((state, time), &bias)) in sums.iter_mut().zip(units) {
+                        *sum = dot(time, state, state_zero_point).wrapping_add(bias);
+                    }
+                }
+            },
+        );
+        rescale_all(&self.rescale, &mut sums);
+        out.iter_mut().zip(sums.iter()).for_each(|(y, sum)| *y = saturate(sum.saturating_add(self.zero_point)));
+    }
+}
+
+/// Memories are short, and usually a multiple of eight.
+#[inline(always)]
+fn dot<T: Code>(weights: &[i16], codes: &[T], zero_point: i32) -> i32 {
+    let term = |(&weight, &code): (&i16, &T)| i32::from(weight) * (code.into() - zero_point);
+    let ((weights, last_weights), (codes, last_codes)) = (weights.as_chunks::<8>(), codes.as_chunks::<8>());
+    let mut lanes = [0i32; 8];
+    for (weights, codes) in weights.iter().zip(codes) {
+        lanes.iter_mut().zip(weights.iter().zip(codes)).for_each(|(lane, pair)| *lane = lane.wrapping_add(term(pair)));
+    }
+    let sum = lanes.into_iter().fold(0, i32::wrapping_add);
+    last_weights.iter().zip(last_codes).map(term).fold(sum, i32::wrapping_add)
+}
+
+/// Drops the oldest value of each filter, and appends its newest.
+#[inline(always)]
+fn push<T: Copy>(old: &[T], state: &mut [T], memory: usize, newest: impl Iterator<Item = T>) {
+    let kept = state.len() - 1;
+    state[..kept].copy_from_slice(&old[1..=kept]);
+    state.chunks_exact_mut(memory).zip(newest).for_each(|(filter, x)| filter[memory - 1] = x);
+}
