@@ -2,10 +2,10 @@
 //! (LiteRT's `reference/lstm_cell.h`).
 
 use super::IntegerProduct;
+use super::Linear;
 use super::codes::saturate;
 use super::floats::add;
 use super::scratch::Scratch;
-use super::Linear;
 use crate::dense::Ints;
 use crate::elementwise::{logistic_f32, tanh_f32};
 use crate::fixed_point::rounding_shift;

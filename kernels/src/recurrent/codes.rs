@@ -3,9 +3,9 @@
 use bytemuck::Pod;
 
 use crate::dense::{Ints, Layout, PackedInt, gemm_int};
+use crate::fixed_point::rounding_shift;
 use crate::requantize::{Rescale, Rounding};
 use crate::simd::{Isa, vectorized};
-use crate::fixed_point::rounding_shift;
 
 /// The stored integer of an activation or a state.
 pub(super) trait Code: Pod + Into<i32> {
@@ -124,7 +124,9 @@ impl IntegerProduct {
             for (index, (sums, segment)) in out.chunks_exact_mut(len).zip(&self.segments).enumerate() {
                 match &self.weights {
                     Weights::Narrow(_, bias) => {
-                        sums.iter_mut().zip(&bias[index * len..]).for_each(|(sum, &bias)| *sum = sum.wrapping_add(bias));
+                        sums.iter_mut()
+                            .zip(&bias[index * len..])
+                            .for_each(|(sum, &bias)| *sum = sum.wrapping_add(bias));
                         rescale_all(&segment.rescale, sums);
                     }
                     Weights::Wide(weights, bias) => {

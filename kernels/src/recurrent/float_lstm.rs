@@ -51,7 +51,8 @@ impl FloatLstm {
         for step in 0..sequence.steps {
             self.recurrent.apply(state, &mut sums);
             let hidden = if self.projection.is_some() { &mut *unprojected } else { &mut *state };
-            let rows = sums.chunks_exact_mut(width).zip(cell.chunks_exact_mut(cells)).zip(hidden.chunks_exact_mut(cells));
+            let rows =
+                sums.chunks_exact_mut(width).zip(cell.chunks_exact_mut(cells)).zip(hidden.chunks_exact_mut(cells));
             for (batch, ((sums, cell), hidden)) in rows.enumerate() {
                 vectorized(
                     #[inline(always)]

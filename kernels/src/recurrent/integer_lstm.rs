@@ -162,7 +162,10 @@ impl Projection {
         self.product.apply(H::ints(hidden), &mut sums);
         // The clip is about the code 0, whatever the zero point.
         let bound = if self.clip > 0 { self.clip } else { i32::MAX };
-        state.iter_mut().zip(sums.iter()).for_each(|(y, sum)| *y = saturate((sum + self.zero_point).clamp(-bound, bound)));
+        state
+            .iter_mut()
+            .zip(sums.iter())
+            .for_each(|(y, sum)| *y = saturate((sum + self.zero_point).clamp(-bound, bound)));
     }
 }
 

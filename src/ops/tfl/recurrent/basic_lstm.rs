@@ -28,7 +28,9 @@ fn prepare(op: &mut Prepare) -> Result<Step> {
     op.attr_case("kernel_type", Some("BASIC"), &[("BASIC", ())])?;
     let activation: &str = op.attr_or("fused_activation_function", "TANH")?;
     if activation != "TANH" || clip(op, "cell_clip")? != 0.0 || clip(op, "proj_clip")? != 0.0 {
-        return Err(unsupported!("a basic LSTM has no cell_clip, no proj_clip, and no fused_activation_function but TANH"));
+        return Err(unsupported!(
+            "a basic LSTM has no cell_clip, no proj_clip, and no fused_activation_function but TANH"
+        ));
     }
     let (batches, inputs, cells) = (Walk::of_step(op)?.batches, depth(op, 0)?, depth(op, 1)?);
     matrix(op, 2)?;

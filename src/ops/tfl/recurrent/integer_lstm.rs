@@ -109,7 +109,9 @@ impl<'a> Builder<'a> {
         if self.arithmetic == Arithmetic::Float {
             let first = &gates[0];
             if gates.len() == 4 || first.peephole.is_some() || first.norm.and(self.operands.projection).is_none() {
-                return Err(unsupported!("an LSTM with 8-bit gates needs CIFG, layer norm and a projection, and no peephole"));
+                return Err(unsupported!(
+                    "an LSTM with 8-bit gates needs CIFG, layer norm and a projection, and no peephole"
+                ));
             }
             ensure!(cell_bits == 0, "expected a cell state with the scale 2^-15, found {}", self.cell.scale);
         }

@@ -40,7 +40,8 @@ fn bidirectional(op: &mut Prepare) -> Result<Step> {
     ensure!(op.operand_count() == 48, "expected 48 operands, found {}", op.operand_count());
     let walk = Walk::of_sequence(op, true)?;
     let [forward, backward] = Sources::bidirectional(op, 39, op.optional(41)?.or(op.optional(45)?).is_some())?;
-    let positions = |weights, states, auxiliary| Positions { weights, states, norms: None, auxiliary_weights: Some(auxiliary) };
+    let positions =
+        |weights, states, auxiliary| Positions { weights, states, norms: None, auxiliary_weights: Some(auxiliary) };
     let forward = LstmOperands::new(op, walk, forward, positions(1, 35, 40))?;
     let backward = LstmOperands::new(op, walk, backward, positions(18, 37, 44))?;
     float_step(op, walk, &[forward, backward])
@@ -60,11 +61,14 @@ impl Layer for LstmOperands {
     }
 
     fn kernel(&self, op: &Prepare) -> Result<Kernel> {
-        let (activation, cell_clip, projection_clip) = (activation(op)?, clip(op, "cell_clip")?, clip(op, "proj_clip")?);
-        let stacked = |position: fn(&GateOperands) -> Option<usize>| self.gates.iter().filter_map(position).collect::<Vec<_>>();
+        let (activation, cell_clip, projection_clip) =
+            (activation(op)?, clip(op, "cell_clip")?, clip(op, "proj_clip")?);
+        let stacked =
+            |position: fn(&GateOperands) -> Option<usize>| self.gates.iter().filter_map(position).collect::<Vec<_>>();
         let (mut gates, mut biases) = (Vec::new(), Vec::new());
         for gate in &self.gates {
-            let (bias, optional) = (gate_bias(op, gate)?, |position: Option<usize>| position.map(|at| reals(op, at)).transpose());
+            let (bias, optional) =
+                (gate_bias(op, gate)?, |position: Option<usize>| position.map(|at| reals(op, at)).transpose());
             biases.extend(bias.iter().map(|&bias| if gate.norm.is_some() { 0.0 } else { bias }));
             gates.push(Gate { peephole: optional(gate.peephole)?, norm: optional(gate.norm)?.zip(Some(bias)) });
         }

@@ -93,7 +93,9 @@ impl LstmOperands {
             }
             check_shape(op, gate.recurrent, &[cells, self.outputs][..2 - usize::from(is_diagonal)])?;
             self.macs += recurrent.len();
-            for (weights, input) in [(gate.input, self.sources.input)].into_iter().chain(gate.auxiliary.zip(self.sources.auxiliary)) {
+            for (weights, input) in
+                [(gate.input, self.sources.input)].into_iter().chain(gate.auxiliary.zip(self.sources.auxiliary))
+            {
                 self.macs += matrix(op, weights)?.iter().product::<usize>();
                 check_shape(op, weights, &[cells, depth(op, input)?])?;
             }

@@ -6,7 +6,9 @@ use kernels::recurrent::{Activation, IntegerProduct, Segment};
 use kernels::requantize::{Rescale, Rounding};
 
 use super::direction::{Walk, declare_output, depth};
-use super::weights::{Scale, activation, check_f32, check_shape, integer_bias, linear, matrix, narrowed, reals, reals_or_zeros, rounding};
+use super::weights::{
+    Scale, activation, check_f32, check_shape, integer_bias, linear, matrix, narrowed, reals, reals_or_zeros, rounding,
+};
 use crate::error::{ensure, unsupported};
 use crate::eval::Rule;
 use crate::ops::{OpDef, Prepare, Step};
@@ -24,7 +26,8 @@ const TIME: usize = 2;
 const BIAS: usize = 3;
 const STATE: usize = 4;
 
-pub(super) const OPS: &[OpDef] = &[OpDef::new("tfl.svdf", svdf).state(&[STATE]).bias(STATE, TIME, BIAS).rules(&[&REQUANTIZE])];
+pub(super) const OPS: &[OpDef] =
+    &[OpDef::new("tfl.svdf", svdf).state(&[STATE]).bias(STATE, TIME, BIAS).rules(&[&REQUANTIZE])];
 
 fn svdf(op: &mut Prepare) -> Result<Step> {
     ensure!(op.operand_count() == 5, "expected 5 operands, found {}", op.operand_count());
@@ -86,7 +89,13 @@ fn integer(op: &Prepare, units: usize) -> Result<IntegerSvdf> {
     let segments = vec![Segment::new(rescale(input.scale * feature.scale / state.scale))];
     let (weights, [filters, depth]) = (op.value(FEATURE)?, matrix(op, FEATURE)?);
     Ok(IntegerSvdf {
-        feature: IntegerProduct::new(Ints::I8(weights.as_slice()), [input.zero_point, 0], depth, vec![0; filters], segments),
+        feature: IntegerProduct::new(
+            Ints::I8(weights.as_slice()),
+            [input.zero_point, 0],
+            depth,
+            vec![0; filters],
+            segments,
+        ),
         time: op.int_values(TIME)?.into_iter().map(|weight| weight as i16).collect(),
         bias: narrowed(integer_bias(op, BIAS, units)?),
         narrow_state: (stored == DType::I8).then_some(state.zero_point),
