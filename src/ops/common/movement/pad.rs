@@ -3,7 +3,7 @@
 use kernels::movement::{Layout, Span, Splice, Transfer};
 
 use super::operands::{check_count, check_item, sizes, zero_item};
-use super::view::counts;
+use super::view::{counts, splice};
 use crate::Result;
 use crate::error::{ensure, invalid};
 use crate::ops::{Prepare, Step};
@@ -97,6 +97,5 @@ pub(crate) fn mirror_pad(op: &mut Prepare) -> Result<Step> {
         spans.push(own);
     }
     op.result_from(&input, shape)?;
-    let splice = Splice::new(input.shape(), spans);
-    Ok(Step::unary(move |x, out| splice.copy(x.dtype().width(), x.bytes(), out.bytes_mut())))
+    Ok(splice(Splice::new(input.shape(), spans)))
 }

@@ -7,7 +7,7 @@ use super::view::wrap_axes;
 use crate::error::{ensure, invalid};
 use crate::ops::{Prepare, Step};
 use crate::tensor::Spec;
-use crate::{Result, Tensor};
+use crate::{DType, Result, Tensor};
 
 /// The elements of the first operand under `shape`.
 pub(crate) fn reshape_to(op: &mut Prepare, shape: Vec<usize>) -> Result<Step> {
@@ -18,11 +18,12 @@ pub(crate) fn reshape_to(op: &mut Prepare, shape: Vec<usize>) -> Result<Step> {
     Ok(Step::forward([0]))
 }
 
-/// [`reshape_to`], where one size may be -1 to take what is left.
-pub(crate) fn reshape_inferring(op: &mut Prepare, wanted: &[i64]) -> Result<Step> {
-    let input = op.operand(0)?;
+/// One size may be -1, to take what is left.
+pub(crate) fn reshape(op: &mut Prepare) -> Result<Step> {
+    let [input, _] = op.operands()?;
+    let wanted = op.int_values(1)?;
     let Some(free) = wanted.iter().position(|&size| size == -1) else {
-        return reshape_to(op, sizes("the shape", wanted)?);
+        return reshape_to(op, sizes("the shape", &wanted)?);
     };
     let is_valid = wanted.iter().enumerate().all(|(axis, &size)| size >= 0 || axis == free);
     ensure!(is_valid, "expected at most one size of -1 and no other negative size, found {wanted:?}");
@@ -82,4 +83,22 @@ pub(crate) fn broadcast_args(op: &mut Prepare) -> Result<Step> {
     let (a, b) = (op.shape_operand(0, "the first shape")?, op.shape_operand(1, "the second shape")?);
     let both = broadcast_shape(&a, &b).ok_or_else(|| invalid!("shapes {a:?} and {b:?} do not broadcast"))?;
     integers(op, &[both.len()], &both).map(Step::constant)
+}
+
+/// The same bytes as another type. Where the widths differ, the narrower type has one more axis.
+pub(crate) fn bitcast(op: &mut Prepare) -> Result<Step> {
+    let [input] = op.operands()?;
+    let (from, to) = (input.dtype(), op.result_element(0)?.dtype);
+    for dtype in [from, to] {
+        ensure!(dtype.bits() >= 8 && dtype != DType::String, "expected numbers of whole bytes, found {dtype}");
+    }
+    let mut shape = input.shape().to_vec();
+    if from.width() > to.width() {
+        shape.push(from.width() / to.width());
+    } else if from.width() < to.width() {
+        let parts = to.width() / from.width();
+        ensure!(shape.pop() == Some(parts), "expected a last axis of {parts} to make {to} from, found {input}");
+    }
+    op.result(shape)?;
+    Ok(Step::forward([0]))
 }

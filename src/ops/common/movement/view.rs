@@ -1,6 +1,6 @@
 //! Results that are one strided view of an operand.
 
-use kernels::movement::{Layout, Span};
+use kernels::movement::{Layout, Span, Splice};
 use kernels::strided::{View, broadcast_shape, signed_strides};
 
 use super::operands::{check_count, sizes};
@@ -15,6 +15,11 @@ pub(crate) fn read(operand: &Spec, result: &Spec, view: View) -> Step {
         return Step::forward([0]);
     }
     Step::unary(move |x, out| view.copy(x.dtype().width(), x.bytes(), out.bytes_mut()))
+}
+
+/// The step that reads `splice` of the first operand.
+pub(crate) fn splice(splice: Splice) -> Step {
+    Step::unary(move |x, out| splice.copy(x.dtype().width(), x.bytes(), out.bytes_mut()))
 }
 
 /// The part of the first operand that has one span along each axis, as a result of `shape`.
@@ -82,11 +87,16 @@ pub(crate) fn broadcast(op: &mut Prepare, shape: Vec<usize>, dimensions: &[usize
     Ok(read(&operand, &result, View::new(result.shape(), 0, &strides)))
 }
 
+pub(crate) fn check_broadcasts(operand: &Spec, shape: &[usize]) -> Result<()> {
+    let fits = broadcast_shape(operand.shape(), shape).is_some_and(|both| both == shape);
+    ensure!(fits, "cannot broadcast {operand} to shape {shape:?}");
+    Ok(())
+}
+
 /// [`broadcast`] with the operand's axes last.
 pub(crate) fn broadcast_leading(op: &mut Prepare, shape: Vec<usize>) -> Result<Step> {
     let operand = op.operand(0)?;
-    let fits = broadcast_shape(operand.shape(), &shape).is_some_and(|both| both == shape);
-    ensure!(fits, "cannot broadcast {operand} to shape {shape:?}");
+    check_broadcasts(&operand, &shape)?;
     let dimensions: Vec<_> = (shape.len() - operand.rank()..shape.len()).collect();
     broadcast(op, shape, &dimensions)
 }

@@ -1,8 +1,9 @@
 //! Ops that move data.
 
 mod concatenation;
-mod layout;
+mod lookup;
+mod shared;
 
 use crate::ops::Family;
 
-pub(in crate::ops) const OPS: Family = &[concatenation::OPS, layout::OPS];
+pub(in crate::ops) const OPS: Family = &[concatenation::OPS, shared::OPS, lookup::OPS];

@@ -1,50 +1,60 @@
-//! Ops that rearrange the elements of their operands.
+//! The ops that tfl shares with tf, and their near kin.
 
+use crate::Result;
 use crate::error::ensure;
+use crate::ops::common::movement::blocks::{self, Blocks};
+use crate::ops::common::movement::fill::{self, Stepping};
 use crate::ops::common::movement::gather::{self, Outside};
 use crate::ops::common::movement::pad::{self, Edges};
-use crate::ops::common::movement::{join, shape, slice, view};
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::common::movement::{diagonal, join, parts, scatter, search, shape, slice, view};
+use crate::ops::{OpDef, Prepare, Role, Step};
 use crate::tensor::Spec;
-use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tfl.batch_to_space_nd", |op| Blocks::of_any_shape(op)?.batch_to_space(op)),
+    OpDef::new("tfl.bitcast", shape::bitcast).role(Role::Storage),
     OpDef::new("tfl.broadcast_args", shape::broadcast_args),
     OpDef::new("tfl.broadcast_to", view::broadcast_to),
+    OpDef::new("tfl.depth_to_space", blocks::depth_to_space),
     OpDef::new("tfl.dilate", dilate),
     OpDef::new("tfl.dynamic_update_slice", slice::dynamic_update_slice),
     OpDef::new("tfl.expand_dims", shape::expand_dims),
+    OpDef::new("tfl.fill", fill::fill),
     OpDef::new("tfl.gather", gather),
     OpDef::new("tfl.gather_nd", gather::gather_nd),
+    OpDef::new("tfl.matrix_diag", diagonal::matrix_diag),
+    OpDef::new("tfl.matrix_set_diag", diagonal::matrix_set_diag),
     OpDef::new("tfl.mirror_pad", pad::mirror_pad),
+    OpDef::new("tfl.one_hot", one_hot),
     OpDef::new("tfl.pack", |op| join::pack(op, "values_count")),
     OpDef::new("tfl.pad", pad::pad),
     OpDef::new("tfl.padv2", pad::pad),
+    OpDef::new("tfl.range", |op| fill::range(op, Stepping::Accumulate)),
     OpDef::new("tfl.rank", |op| shape::measure(op, Spec::rank)),
-    OpDef::new("tfl.reshape", reshape),
+    OpDef::new("tfl.reshape", shape::reshape),
+    OpDef::new("tfl.reverse_sequence", parts::reverse_sequence),
     OpDef::new("tfl.reverse_v2", view::reverse_v2),
+    OpDef::new("tfl.scatter_nd", scatter::scatter_nd),
     OpDef::new("tfl.shape", shape::shape),
     OpDef::new("tfl.slice", slice::slice),
+    OpDef::new("tfl.space_to_batch_nd", |op| Blocks::of_any_shape(op)?.space_to_batch(op)),
+    OpDef::new("tfl.space_to_depth", blocks::space_to_depth),
+    OpDef::new("tfl.sparse_to_dense", |op| scatter::sparse_to_dense(op, false)),
     OpDef::new("tfl.split", join::split),
     OpDef::new("tfl.split_v", join::split_v),
     OpDef::new("tfl.squeeze", shape::squeeze),
     OpDef::new("tfl.strided_slice", slice::strided_slice),
     OpDef::new("tfl.tile", view::tile),
     OpDef::new("tfl.transpose", view::transpose),
+    OpDef::new("tfl.unique", |op| search::unique(op, false)),
     OpDef::new("tfl.unpack", join::unpack),
+    OpDef::new("tfl.where", search::nonzero),
+    OpDef::new("tfl.zeros_like", fill::zeros_like),
 ];
 
-/// A flatbuffer may have the shape as the option `new_shape`, which counts unless the operand is a vector (`reshape.cc`).
-fn reshape(op: &mut Prepare) -> Result<Step> {
-    ensure!(op.operand_count() <= 2, "expected 2 operands, found {}", op.operand_count());
-    let is_vector = op.optional(1)?.is_some_and(|shape| shape.rank() == 1 && shape.dtype() == DType::I32);
-    let wanted = match op.attr_opt::<Vec<i64>>("new_shape")?.filter(|_| !is_vector) {
-        // Old converters wrote the shape of a scalar so.
-        Some(shape) if shape == [0] => Vec::new(),
-        Some(shape) => shape,
-        None => op.int_values(1)?,
-    };
-    shape::reshape_inferring(op, &wanted)
+/// `one_hot.cc` compares only the low 32 bits of an index.
+fn one_hot(op: &mut Prepare) -> Result<Step> {
+    fill::one_hot(op, |index| (index as i32).into())
 }
 
 fn gather(op: &mut Prepare) -> Result<Step> {

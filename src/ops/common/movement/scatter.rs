@@ -1,0 +1,90 @@
+//! Scatters whose updates replace elements, or meet them in one binary op.
+
+use kernels::elementwise::Binary;
+use kernels::movement::{Indexing, OutOfRange, Scatter};
+
+use super::gather::leading_axes;
+use super::operands::{check_item, check_stored_alike};
+use super::parts::Background;
+use crate::error::{ensure, invalid};
+use crate::ops::common::elementwise::binary_function;
+use crate::ops::{Prepare, Step};
+use crate::tensor::Spec;
+use crate::{Result, Tensor};
+
+/// Applies `updates` to `out` in their order: by `combine(element, update)`, or else in place of the elements.
+/// Skips those that fall outside, and returns the first such.
+pub(crate) fn apply(
+    scatter: &Scatter,
+    combine: Option<&Binary>,
+    [indices, updates]: [&Tensor; 2],
+    out: &mut Tensor,
+) -> Option<OutOfRange> {
+    let (width, updates, out) = (out.dtype().width(), updates.bytes(), out.bytes_mut());
+    scatter.for_each_run(indices.as_indices(), &mut |from, to| {
+        let (updates, elements) =
+            (&updates[from * width..][..scatter.run * width], &mut out[to * width..][..scatter.run * width]);
+        match combine {
+            None => elements.copy_from_slice(updates),
+            Some(function) if scatter.run == 1 => function.fold(elements, updates),
+            Some(function) => function.accumulate(elements, updates),
+        }
+    })
+}
+
+/// Scatters over `background` into `result`, where an index out of range is an error.
+/// `positions` are those of the indices and of the updates, and `combine` names a binary op of StableHLO.
+pub(crate) fn scatter_over(
+    op: &Prepare,
+    (background, result): (Background, &Spec),
+    indexing: &Indexing,
+    positions: [usize; 2],
+    combine: Option<&str>,
+) -> Result<Step> {
+    let (updates, expected) = (op.operand(positions[1])?, indexing.shape());
+    check_stored_alike("the updates", &updates, result)?;
+    ensure!(updates.shape() == expected, "expected updates of shape {expected:?}, found {updates}");
+    ensure!(updates.is_empty() || !result.is_empty(), "cannot scatter {updates} into {result}, which has no elements");
+    let combine = combine.map(|name| binary_function(name, result.dtype())).transpose()?;
+    let scatter = Scatter::new(indexing);
+    Ok(Step::kernel(move |inputs, outputs| {
+        background.write(inputs, &mut outputs[0]);
+        let outside = apply(&scatter, combine.as_ref(), positions.map(|position| &inputs[position]), &mut outputs[0]);
+        outside.map_or(Ok(()), |outside| Err(outside.into()))
+    }))
+}
+
+pub(crate) fn scatter_nd(op: &mut Prepare) -> Result<Step> {
+    let [indices, updates, _] = op.operands()?;
+    let result = op.result_from(&updates, op.shape_operand(2, "the shape")?)?;
+    // LiteRT adds stored integers to a stored 0, whatever the zero point.
+    let zero = Background::Item(vec![0; result.dtype().width()]);
+    scatter_over(op, (zero, &result), &leading_axes(result.shape(), &indices)?, [0, 1], Some("stablehlo.add"))
+}
+
+/// If it `validates`, the indices must be in increasing order; otherwise the last of equal ones counts.
+pub(crate) fn sparse_to_dense(op: &mut Prepare, validates: bool) -> Result<Step> {
+    let [indices, _, values, default] = op.operands()?;
+    check_item("default_value", &default, &values)?;
+    let result = op.result_from(&values, op.shape_operand(1, "output_shape")?)?;
+    let (count, depth) = match *indices.shape() {
+        [] => (1, 1),
+        [count] => (count, 1),
+        [count, depth] => (count, depth),
+        _ => return Err(invalid!("expected indices of rank 2 or less, found {indices}")),
+    };
+    ensure!(depth == result.rank(), "the indices have {depth} coordinates each, but the result is {result}");
+    ensure!(values.rank() == 0 || values.shape() == [count], "expected one value or {count}, found {values}");
+    let scatter = Scatter::new(&leading_axes(result.shape(), &indices.with_shape([count, depth]))?);
+    let width = result.dtype().width();
+    Ok(Step::kernel(move |inputs, outputs| {
+        outputs[0].fill(inputs[3].bytes());
+        let (out, mut previous, mut is_ordered) = (outputs[0].bytes_mut(), None, true);
+        let outside = scatter.for_each_run(inputs[0].as_indices(), &mut |from, to| {
+            is_ordered &= previous.replace(to) < Some(to);
+            out[to * width..][..width].copy_from_slice(inputs[2].item(from % values.len()));
+        });
+        ensure!(is_ordered || !validates, "the indices repeat or are out of order, and validate_indices is set");
+        outside.map_or(Ok(()), |outside| Err(outside.into()))
+    }))
+}
