@@ -1,1 +1,6 @@
-//! Fourier transforms, factorizations and random bits.
+//! Fourier transforms, linear algebra, batch normalization and random numbers.
+
+pub mod batch_norm;
+pub mod fft;
+pub mod linear;
+pub mod random;

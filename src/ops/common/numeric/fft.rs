@@ -1,0 +1,55 @@
+//! The step of a Fourier transform.
+
+use kernels::numeric::fft::{Kind, Transform};
+use kernels::strided::{for_each_index, strides};
+use num_complex::Complex64;
+
+use super::check_scratch;
+use crate::error::ensure;
+use crate::ops::{Prepare, Step};
+use crate::{DType, Result};
+
+/// The tables and lines of Bluestein's method hold up to this many complex numbers for each element.
+const SCRATCH_FACTOR: usize = 20;
+
+/// Transforms the last axes of the first operand, which are first cut or padded with zeros to suit `lengths`.
+pub(in crate::ops) fn transform(op: &mut Prepare, kind: Kind, lengths: &[usize]) -> Result<Step> {
+    let (operand, result) = (op.operand(0)?, op.result_element(0)?.dtype);
+    let (from, axes) = (operand.dtype(), lengths.len());
+    let types_fit = matches!(from.part(), DType::F32 | DType::F64)
+        && from.part() == result.part()
+        && from.is_complex() == (kind != Kind::RealForward)
+        && result.is_complex() == (kind != Kind::RealInverse);
+    ensure!(types_fit, "this transform cannot take {from} to {result}");
+    ensure!((1..=3).contains(&axes), "expected 1 to 3 lengths, found {axes}");
+    ensure!(operand.rank() >= axes, "expected an operand of rank {axes} or more, found {operand}");
+
+    let (batch, given) = operand.shape().split_at(operand.rank() - axes);
+    let (read, written) = kind.sizes(lengths);
+    if op.result([batch, &written].concat())?.is_empty() {
+        return Ok(Step::kernel(|_, _| Ok(())));
+    }
+    let width = size_of::<Complex64>();
+    check_scratch(&operand.with_shape([batch, lengths].concat()), 2 * width)?;
+    lengths.iter().try_for_each(|&length| check_scratch(&operand.with_shape([length]), SCRATCH_FACTOR * width))?;
+
+    let (transform, given, blocks) = (Transform::new(kind, lengths), given.to_vec(), batch.iter().product());
+    Ok(Step::unary(move |operand, result| {
+        result.assign_complexes(&transform.run(resize(operand.to_complexes(), blocks, &given, &read)));
+    }))
+}
+
+/// Cuts or pads each of `blocks` blocks of the sizes `from` to the sizes `to`.
+fn resize(data: Vec<Complex64>, blocks: usize, from: &[usize], to: &[usize]) -> Vec<Complex64> {
+    if from == to {
+        return data;
+    }
+    let [from, to] = [from, to].map(|sizes| [&[blocks], sizes].concat());
+    let (steps, mut resized) = (strides(&from), Vec::new());
+    for_each_index(&to, |index| {
+        let is_inside = index.iter().zip(&from).all(|(at, size)| at < size);
+        let position = || index.iter().zip(&steps).map(|(at, step)| at * step).sum::<usize>();
+        resized.push(if is_inside { data[position()] } else { Complex64::ZERO });
+    });
+    resized
+}
