@@ -1,8 +1,11 @@
-//! Calls, branches and loops, whether over regions or functions.
+//! Calls, branches and loops, whether over regions or functions, and the state that lasts between them.
 
 mod body;
+pub(in crate::ops) mod parts;
 mod structured;
+pub(in crate::ops) mod table;
 mod types;
+pub(in crate::ops) mod variable;
 
 pub(in crate::ops) use body::Body;
 pub(in crate::ops) use structured::{call, case, if_else, pass_on, repeat};

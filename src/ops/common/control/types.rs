@@ -6,6 +6,13 @@ use crate::ir::{ElementType, Type};
 use crate::ops::Prepare;
 
 impl Prepare<'_> {
+    /// Checks the numbers of operands and results, of whatever kind.
+    pub fn check_arity(&self, operands: usize, results: usize) -> Result<()> {
+        ensure!(self.operand_count() == operands, "expected {operands} operands, found {}", self.operand_count());
+        ensure!(self.result_count() == results, "expected {results} results, found {}", self.result_count());
+        Ok(())
+    }
+
     /// The declared types of the operands, in the plan's mode.
     pub fn operand_types(&self) -> Vec<Type> {
         self.ir().operands.iter().map(|&operand| self.type_of(operand)).collect()

@@ -65,7 +65,7 @@ fn bit_generator(op: &mut Prepare, shape: &[usize]) -> Result<Step> {
     let output = op.result(shape)?;
     ensure!(output.dtype().is_integer() || output.dtype().is_float(), "expected integers or floats, found {output}");
     // LiteRT's kernel fills the tensor in order, whatever its shape.
-    let pairs = Pairs::of(if op.module().is_flatbuffer { &[output.len()][..] } else { shape });
+    let pairs = if op.module().is_flatbuffer { Pairs::of(&[output.len()]) } else { Pairs::of(shape) };
     Ok(Step::kernel(move |inputs, outputs| {
         let [next, output] = outputs else { return Ok(()) };
         let state: &mut [u64] = next.as_mut_slice();
