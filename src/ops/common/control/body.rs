@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::check_types;
-use crate::eval::{Callee, Context, Mode};
+use crate::error::invalid;
+use crate::eval::{Callee, Context, Fork, Mode};
 use crate::ir::{Function, Module, Type, ValueId};
 use crate::ops::Prepare;
 use crate::{Result, Value};
@@ -74,6 +75,14 @@ impl Body {
         match &self.target {
             Target::Region(index) => context.region(*index, arguments),
             Target::Function(callee) => context.call(callee, arguments),
+        }
+    }
+
+    /// Runs a function in a session of its own.
+    pub fn run_in(&self, fork: &mut Fork, arguments: &[Value]) -> Result<Vec<Value>> {
+        match &self.target {
+            Target::Region(_) => Err(invalid!("a region cannot run apart from its op")),
+            Target::Function(callee) => fork.call(callee, arguments),
         }
     }
 }

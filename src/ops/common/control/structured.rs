@@ -3,7 +3,7 @@
 use super::{Body, check_types};
 use crate::error::ensure;
 use crate::ops::{Prepare, Step};
-use crate::{Result, Value};
+use crate::{DType, Result, Tensor, Value};
 
 /// Each result is the operand at its position, of whatever kind.
 pub(in crate::ops) fn pass_on(op: &mut Prepare) -> Result<Step> {
@@ -28,7 +28,7 @@ pub(in crate::ops) fn call(op: &Prepare, body: Body) -> Result<Step> {
 
 /// Runs `then` if the first operand is true, or else `otherwise`, on the other operands.
 pub(in crate::ops) fn if_else(op: &Prepare, then: Body, otherwise: Body) -> Result<Step> {
-    branch(op, vec![then, otherwise], |condition| Ok(usize::from(!is_true(condition)?)))
+    branch(op, vec![then, otherwise], |condition| Ok(usize::from(!is_true(condition.tensor()?))))
 }
 
 /// Runs the branch that the first operand counts to, or the last if there is none, on the other operands.
@@ -75,7 +75,7 @@ pub(in crate::ops) fn repeat(op: &Prepare, condition: Body, body: Body) -> Resul
             if yielded > 1 {
                 values = verdict.split_off(1);
             }
-            if !is_true(&verdict[0])? {
+            if !is_true(verdict[0].tensor()?) {
                 return Ok(values);
             }
             iterations += 1;
@@ -86,8 +86,9 @@ pub(in crate::ops) fn repeat(op: &Prepare, condition: Body, body: Body) -> Resul
     }))
 }
 
-/// One element is true unless it is zero or the empty string. Any other tensor is true unless it is empty.
-fn is_true(value: &Value) -> Result<bool> {
-    let tensor = value.tensor()?;
-    Ok(if tensor.len() == 1 { tensor.get(0).parts() != (0.0, 0.0) } else { tensor.len() > 1 })
+/// A scalar is true unless it is zero or the empty string, and any other tensor unless it is empty.
+/// One `i1` counts as a scalar whatever its rank, as in LiteRT.
+pub(in crate::ops) fn is_true(tensor: &Tensor) -> bool {
+    let is_scalar = tensor.shape().is_empty() || (tensor.len() == 1 && tensor.dtype() == DType::Bool);
+    if is_scalar { tensor.get(0).parts() != (0.0, 0.0) } else { tensor.len() > 0 }
 }

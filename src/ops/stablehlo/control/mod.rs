@@ -1,8 +1,14 @@
-//! Control flow, calls and state.
+//! Control flow, calls, and communication between processes.
 
+mod collective;
 mod custom_call;
+mod grid;
+mod groups;
+mod probe;
 mod structured;
+mod transfer;
 
 use crate::ops::Family;
 
-pub(in crate::ops) const OPS: Family = &[custom_call::OPS, structured::OPS];
+pub(in crate::ops) const OPS: Family =
+    &[collective::OPS, custom_call::OPS, grid::OPS, probe::OPS, structured::OPS, transfer::OPS];

@@ -11,6 +11,8 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::terminator("func.return"),
     OpDef::terminator("stablehlo.return"),
     OpDef::general("func.call", |op| control::call(op, Body::named_by(op, "callee")?)),
+    OpDef::general("stablehlo.async_done", |op| op.check_arity(1, 1).map(|()| Step::forward([0]))),
+    OpDef::general("stablehlo.async_start", async_start),
     OpDef::general("stablehlo.case", case),
     OpDef::general("stablehlo.composite", composite),
     OpDef::general("stablehlo.get_tuple_element", get_tuple_element),
@@ -50,6 +52,16 @@ fn composite(op: &mut Prepare) -> Result<Step> {
     let is_namespaced = name.contains('.') && name.split('.').all(|part| !part.is_empty());
     ensure!(is_namespaced, "expected a name with a namespace, such as \"my.op\", found {name:?}");
     control::call(op, Body::named_by(op, "decomposition")?)
+}
+
+/// The body runs at once, and its result stands for the future.
+fn async_start(op: &mut Prepare) -> Result<Step> {
+    let (body, ops) = (Body::region(op, 0)?, op.region(0)?.ops.len());
+    ensure!(ops == 2, "expected one op and a return in the body, found {ops} ops");
+    // The body takes the operands as arguments, or else uses them directly.
+    let passed = if body.inputs.is_empty() { 0 } else { op.operand_count() };
+    body.check_inputs(op, &op.operand_types()[..passed])?;
+    Ok(Step::general(move |context, operands| body.run(context, &operands[..passed])))
 }
 
 fn tuple(op: &mut Prepare) -> Result<Step> {

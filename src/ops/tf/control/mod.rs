@@ -1,12 +1,16 @@
 //! Control flow, calls and state.
 
+mod assertion;
+mod embedded;
+mod list;
+mod resource;
+mod strings;
 mod structured;
+mod tfr;
+
+pub(in crate::ops) use tfr::composite;
 
 use crate::ops::Family;
 
-pub(in crate::ops) const OPS: Family = &[structured::OPS];
-
-/// The row that runs `name` through the module's `tfr.func` for it, if there is one.
-pub(in crate::ops) fn composite(_module: &crate::ir::Module, _name: &str) -> Option<&'static crate::ops::OpDef> {
-    None
-}
+pub(in crate::ops) const OPS: Family =
+    &[assertion::OPS, embedded::OPS, list::OPS, resource::OPS, strings::OPS, structured::OPS, tfr::OPS];

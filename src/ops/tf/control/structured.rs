@@ -1,8 +1,9 @@
 //! Calls, branches, loops, and the ops that only pass values on.
 
-use crate::Result;
-use crate::error::invalid;
-use crate::ir::Attribute;
+use crate::tensor::Spec;
+use crate::{DType, Result, Value};
+use crate::error::{ensure, invalid};
+use crate::ir::{Attribute, Type};
 use crate::ops::common::control::{self, Body};
 use crate::ops::{OpDef, Prepare, Step};
 
@@ -10,7 +11,15 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::terminator("tf.Yield"),
     OpDef::terminator("tf_executor.fetch"),
     OpDef::terminator("tf_executor.yield"),
-    OpDef::terminator("tfr.return"),
+    OpDef::general("tf_executor.graph", graph),
+    OpDef::general("tf_executor.island", graph),
+    OpDef::general("tf_executor.ControlTrigger", |op| Ok(Step::Constant(vec![Value::None; op.result_count()]))),
+    OpDef::general("tf.DebugIdentityV2", control::pass_on),
+    OpDef::general("tf.DeepCopy", control::pass_on),
+    OpDef::new("tf.EnsureShape", ensure_shape),
+    OpDef::general("tf.GuaranteeConst", control::pass_on),
+    OpDef::general("tf.PlaceholderWithDefault", control::pass_on),
+    OpDef::general("tf.XlaOptimizationBarrier", control::pass_on),
     OpDef::general("tf.Identity", control::pass_on),
     OpDef::general("tf.IdentityN", control::pass_on),
     OpDef::general("tf.PreventGradient", control::pass_on),
@@ -20,7 +29,12 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::general("tf.NoOp", |_| Ok(Step::forward([]))),
     OpDef::general("tf.PartitionedCall", call),
     OpDef::general("tf.StatefulPartitionedCall", call),
+    OpDef::general("tf.LegacyCall", call),
     OpDef::general("tf.If", if_else),
+    OpDef::general("tf.StatelessIf", if_else),
+    OpDef::general("tf.StatelessCase", case),
+    OpDef::general("tf.StatelessWhile", repeat),
+    OpDef::new("tf.ToBool", to_bool),
     OpDef::general("tf.IfRegion", |op| control::if_else(op, Body::region(op, 0)?, Body::region(op, 1)?)),
     OpDef::general("tf.Case", case),
     OpDef::general("tf.CaseRegion", |op| control::case(op, Body::regions(op)?)),
@@ -45,4 +59,32 @@ fn case(op: &mut Prepare) -> Result<Step> {
 
 fn repeat(op: &mut Prepare) -> Result<Step> {
     control::repeat(op, Body::named_by(op, "cond")?, Body::named_by(op, "body")?)
+}
+
+/// A graph or an island. Its ops run in the order written, so control edges carry nothing.
+fn graph(op: &mut Prepare) -> Result<Step> {
+    let is_data = |ty: &Type| !matches!(ty, Type::Opaque(name) if &**name == "!tf_executor.control");
+    let (mut body, count) = (Body::region(op, 0)?, op.result_count());
+    let data: Vec<Type> = op.declared.iter().cloned().take_while(is_data).collect();
+    body.results.retain(is_data);
+    body.check_results(op, &data)?;
+    Ok(Step::general(move |context, _| {
+        let mut results = body.run(context, &[])?;
+        results.resize(count, Value::None);
+        Ok(results)
+    }))
+}
+
+fn ensure_shape(op: &mut Prepare) -> Result<Step> {
+    let [input] = op.operands()?;
+    let Attribute::Shape(dims) = op.attr("shape")? else { return Err(invalid!("expected `shape` to be a shape")) };
+    let expected = Type::tensor(dims.clone(), input.element().clone());
+    ensure!(expected.admits(input.shape()), "expected {expected}, found {input}");
+    control::pass_on(op)
+}
+
+fn to_bool(op: &mut Prepare) -> Result<Step> {
+    let [_] = op.operands()?;
+    op.result_like(&Spec::new([], DType::Bool))?;
+    Ok(Step::unary(|input, result| result.set(0, control::is_true(input))))
 }

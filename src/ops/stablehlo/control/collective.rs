@@ -1,0 +1,283 @@
+//! The collective ops. Members of a group send each other their operands, and each computes its own results.
+
+use std::sync::Arc;
+
+use kernels::elementwise::Binary;
+
+use super::grid::{Process, Route};
+use super::groups::Groups;
+use super::groups::Strategy::{CrossPartition, CrossReplicaAndPartition};
+use crate::error::{ensure, invalid};
+use crate::eval::Context;
+use crate::ir::{Attributes, Type};
+use crate::ops::common::control::Body;
+use crate::ops::common::control::parts::{cut, join};
+use crate::ops::common::elementwise::{binary_function, known_region};
+use crate::ops::{OpDef, Prepare, Prepared, Step};
+use crate::tensor::Spec;
+use crate::{DType, Result, Tensor, Value};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("stablehlo.all_gather", all_gather),
+    OpDef::new("stablehlo.all_reduce", all_reduce),
+    OpDef::new("stablehlo.all_to_all", all_to_all),
+    OpDef::new("stablehlo.collective_broadcast", collective_broadcast),
+    OpDef::new("stablehlo.collective_permute", collective_permute),
+    OpDef::new("stablehlo.collective_reduce", collective_reduce),
+    OpDef::new("stablehlo.cross-replica-sum", all_reduce),
+    OpDef::new("stablehlo.reduce_scatter", reduce_scatter),
+];
+
+/// The operands of every member of a group.
+struct Exchange {
+    group: Vec<usize>,
+    /// This process's position in the group.
+    own: usize,
+    /// By operand, and then by position in the group.
+    operands: Vec<Vec<Tensor>>,
+}
+
+impl Exchange {
+    /// Nothing, if this process is in no group.
+    fn optional(context: &mut Context, groups: &Groups, operands: &[Value]) -> Result<Option<Exchange>> {
+        let process = Process::of(context);
+        let Some(group) = groups.around(&process)?.pop() else { return Ok(None) };
+        let (channel, message) = (groups.channel, Arc::<[Value]>::from(operands));
+        group.iter().for_each(|&to| process.send(Route::Collective { from: process.id, to, channel }, message.clone()));
+        let mut all = vec![Vec::new(); operands.len()];
+        for &from in &group {
+            all.iter_mut().zip(receive(&process, from, channel, operands)?).for_each(|(all, one)| all.push(one));
+        }
+        let own = group.iter().position(|&id| id == process.id).unwrap_or_default();
+        Ok(Some(Exchange { group, own, operands: all }))
+    }
+
+    fn new(context: &mut Context, groups: &Groups, operands: &[Value]) -> Result<Exchange> {
+        Exchange::optional(context, groups, operands)?.ok_or_else(|| invalid!("this process is in none of the groups"))
+    }
+
+    /// This process's share of `tensor` along `axis`.
+    fn share(&self, tensor: &Tensor, axis: usize) -> Result<Tensor> {
+        let (size, count) = (tensor.shape()[axis], self.group.len());
+        ensure!(size % count == 0, "a size of {size} cannot be shared among {count} processes");
+        cut(tensor, axis, self.own * size / count..(self.own + 1) * size / count)
+    }
+
+    /// The position in the group that the operand at `position` is sent from or to.
+    fn root(&self, roots: Option<&Value>, position: usize) -> Result<usize> {
+        let root = roots.map(Value::tensor).transpose()?.map_or(0, |roots| roots.get(position).to_i64());
+        let count = self.group.len();
+        ensure!((0..count as i64).contains(&root), "root {root} is out of range for a group of {count}");
+        Ok(root as usize)
+    }
+}
+
+/// The next message from a process, which must have the types of this one's `operands`.
+fn receive(process: &Process, from: usize, channel: i64, operands: &[Value]) -> Result<Vec<Tensor>> {
+    let message = process.receive(Route::Collective { from, to: process.id, channel })?;
+    ensure!(message.len() == operands.len(), "process {from} gives {} operands, not {}", message.len(), operands.len());
+    let checked = |(theirs, ours): (&Value, &Value)| {
+        ensure!(theirs.tensor()?.spec() == ours.tensor()?.spec(), "process {from} gives {theirs}, not {ours}");
+        theirs.tensor().cloned()
+    };
+    message.iter().zip(operands).map(checked).collect()
+}
+
+/// A tensor of the number 0, quantized if need be.
+fn zeros(spec: &Spec) -> Result<Value> {
+    let zero_point = spec.quant().map_or(0, |quant| quant.zero_points[0]);
+    Ok(Tensor::from_values(spec.clone(), std::iter::repeat(zero_point))?.into())
+}
+
+fn some_operands(op: &Prepare) -> Result<Vec<Spec>> {
+    ensure!(op.operand_count() > 0, "expected at least one operand");
+    op.check_arity(op.operand_count(), op.operand_count())?;
+    op.all_operands()
+}
+
+/// The operands that hold data. With `has_dynamic_root`, one more gives the root of each.
+fn rooted_operands(op: &Prepare) -> Result<Vec<Spec>> {
+    if !op.attr_or("has_dynamic_root", false)? {
+        return some_operands(op);
+    }
+    op.check_arity(op.result_count() + 1, op.result_count().max(1))?;
+    let mut operands = op.all_operands()?;
+    let expected = Spec::new([op.result_count()], DType::I32);
+    ensure!(operands.pop() == Some(expected.clone()), "expected the roots as the last operand, a {expected}");
+    Ok(operands)
+}
+
+fn axis(op: &Prepare, name: &str, operands: &[Spec]) -> Result<usize> {
+    let axis = op.attr(name)?;
+    operands.iter().try_for_each(|operand| crate::ops::check_axes(name, &[axis], operand.rank()))?;
+    Ok(axis)
+}
+
+/// Declares the next result, which holds elements of `operand`.
+fn same_elements(op: &mut Prepare, operand: &Spec, shape: &[usize]) -> Result<()> {
+    let result = op.result(shape)?;
+    ensure!(result.element() == operand.element(), "expected the elements of {operand}, found {result}");
+    Ok(())
+}
+
+fn all_gather(op: &mut Prepare) -> Result<Step> {
+    let (operands, groups) = (some_operands(op)?, Groups::of(op, CrossReplicaAndPartition)?);
+    let axis = axis(op, "all_gather_dim", &operands)?;
+    if let Some(count) = groups.uniform_size()? {
+        for operand in &operands {
+            let mut shape = operand.shape().to_vec();
+            shape[axis] = shape[axis].saturating_mul(count);
+            same_elements(op, operand, &shape)?;
+        }
+    }
+    Ok(Step::general(move |context, operands| {
+        Exchange::new(context, &groups, operands)?.operands.iter().map(|parts| Ok(join(parts, axis)?.into())).collect()
+    }))
+}
+
+fn all_to_all(op: &mut Prepare) -> Result<Step> {
+    let (operands, groups) = (some_operands(op)?, Groups::of(op, CrossPartition)?);
+    let (split, concat) = (axis(op, "split_dimension", &operands)?, axis(op, "concat_dimension", &operands)?);
+    let count: usize = op.attr("split_count")?;
+    let fits = count > 0 && groups.uniform_size()?.is_none_or(|size| size == count);
+    ensure!(fits, "expected split_count to be the size of each group, found {count}");
+    for operand in &operands {
+        let mut shape = operand.shape().to_vec();
+        ensure!(shape[split] % count == 0, "axis {split} of {operand} cannot be split in {count}");
+        shape[split] /= count;
+        shape[concat] = shape[concat].saturating_mul(count);
+        same_elements(op, operand, &shape)?;
+    }
+    Ok(Step::general(move |context, operands| {
+        let exchange = Exchange::new(context, &groups, operands)?;
+        let shares = |all: &[Tensor]| all.iter().map(|one| exchange.share(one, split)).collect::<Result<Vec<_>>>();
+        exchange.operands.iter().map(|all| Ok(join(&shares(all)?, concat)?.into())).collect()
+    }))
+}
+
+fn collective_broadcast(op: &mut Prepare) -> Result<Step> {
+    let (specs, groups) = (rooted_operands(op)?, Groups::of(op, CrossPartition)?);
+    specs.iter().try_for_each(|operand| same_elements(op, operand, operand.shape()))?;
+    Ok(Step::general(move |context, operands| {
+        let (data, roots) = (&operands[..specs.len()], operands.get(specs.len()));
+        let Some(exchange) = Exchange::optional(context, &groups, data)? else { return specs.iter().map(zeros).collect() };
+        let chosen = |(position, all): (usize, &Vec<Tensor>)| Ok(all[exchange.root(roots, position)?].clone().into());
+        exchange.operands.iter().enumerate().map(chosen).collect()
+    }))
+}
+
+fn collective_permute(op: &mut Prepare) -> Result<Step> {
+    let ([operand], groups) = (op.operands()?, Groups::pairs(op)?);
+    same_elements(op, &operand, operand.shape())?;
+    Ok(Step::general(move |context, operands| {
+        let (process, channel) = (Process::of(context), groups.channel);
+        let pairs = if groups.lists.is_empty() { Vec::new() } else { groups.around(&process)? };
+        if let Some(pair) = pairs.iter().find(|pair| pair[0] == process.id) {
+            process.send(Route::Collective { from: process.id, to: pair[1], channel }, operands.into());
+        }
+        match pairs.iter().find(|pair| pair[1] == process.id) {
+            Some(pair) => Ok(receive(&process, pair[0], channel, operands)?.into_iter().map(Value::from).collect()),
+            None => Ok(vec![zeros(&operand)?]),
+        }
+    }))
+}
+
+/// The op's `computation`, applied across a group.
+struct Reducer {
+    /// The computation as a kernel, if it is one op on its arguments in order.
+    kernel: Option<Binary>,
+    scalar: Spec,
+    /// For each operand, the conversion to the computation's type.
+    promotions: Vec<Option<Prepared>>,
+}
+
+impl Reducer {
+    fn new(op: &Prepare, operands: &[Spec]) -> Result<Reducer> {
+        let (scalar, kernel) = if op.ir().name.ends_with("cross-replica-sum") {
+            (operands[0].with_shape([]), Some(binary_function("stablehlo.add", operands[0].dtype())?))
+        } else {
+            let body = Body::region(op, 0)?;
+            let scalar = body.inputs.first().and_then(Type::spec).filter(|spec| spec.rank() == 0);
+            let scalar = scalar.ok_or_else(|| invalid!("expected the computation to take scalars"))?;
+            body.check_inputs(op, &[(&scalar).into(), (&scalar).into()])?;
+            body.check_results(op, &[(&scalar).into()])?;
+            let known = known_region(op, op.region(0)?).filter(|known| known.arguments == [0, 1]);
+            (scalar, known.map(|known| known.function))
+        };
+        let promotion = |operand: &Spec| {
+            let class = |spec: &Spec| (spec.dtype().is_integer(), spec.dtype().is_float(), spec.dtype().is_complex(), spec.quant().is_some());
+            let is_promotable = class(operand) == class(&scalar) && operand.dtype().bits() <= scalar.dtype().bits();
+            ensure!(is_promotable, "the computation on {} cannot take {operand}", scalar.element());
+            let name = if scalar.quant().is_some() { "stablehlo.uniform_quantize" } else { "stablehlo.convert" };
+            let convert = || op.nested(name, &[operand.into()], &[scalar.element().clone()], Attributes::default());
+            (operand.element() != scalar.element()).then(convert).transpose()
+        };
+        Ok(Reducer { kernel, promotions: operands.iter().map(promotion).collect::<Result<_>>()?, scalar })
+    }
+
+    fn declare(&self, op: &mut Prepare, shape: &[usize]) -> Result<()> {
+        same_elements(op, &self.scalar.with_shape(shape), shape)
+    }
+
+    /// Folds the operands at `position` in the order of process ids, as the reference does.
+    fn fold(&self, context: &mut Context, exchange: &Exchange, position: usize) -> Result<Tensor> {
+        let mut members: Vec<_> = exchange.group.iter().zip(&exchange.operands[position]).collect();
+        members.sort_by_key(|member| member.0);
+        let promoted = |tensor: &Tensor| self.promotions[position].as_ref().map_or(Ok(tensor.clone()), |p| p.apply_one(&[tensor]));
+        let mut total = promoted(members[0].1)?;
+        for (_, next) in &members[1..] {
+            let next = promoted(next)?;
+            if let Some(kernel) = &self.kernel {
+                kernel.accumulate(total.bytes_mut(), next.bytes());
+                continue;
+            }
+            let width = self.scalar.byte_len();
+            for (total, next) in total.bytes_mut().chunks_exact_mut(width).zip(next.bytes().chunks_exact(width)) {
+                let [a, b] = [&*total, next].map(|item| Tensor::from_raw(self.scalar.clone(), item));
+                total.copy_from_slice(context.region(0, &[a?.into(), b?.into()])?[0].tensor()?.bytes());
+            }
+        }
+        Ok(total)
+    }
+}
+
+fn all_reduce(op: &mut Prepare) -> Result<Step> {
+    let (operands, groups) = (some_operands(op)?, Groups::of(op, CrossReplicaAndPartition)?);
+    let reducer = Reducer::new(op, &operands)?;
+    operands.iter().try_for_each(|operand| reducer.declare(op, operand.shape()))?;
+    Ok(Step::general(move |context, operands| {
+        let exchange = Exchange::new(context, &groups, operands)?;
+        (0..operands.len()).map(|position| Ok(reducer.fold(context, &exchange, position)?.into())).collect()
+    }))
+}
+
+fn collective_reduce(op: &mut Prepare) -> Result<Step> {
+    let (specs, groups) = (rooted_operands(op)?, Groups::of(op, CrossReplicaAndPartition)?);
+    let reducer = Reducer::new(op, &specs)?;
+    specs.iter().try_for_each(|operand| reducer.declare(op, operand.shape()))?;
+    Ok(Step::general(move |context, operands| {
+        let (exchange, roots) = (Exchange::optional(context, &groups, &operands[..specs.len()])?, operands.get(specs.len()));
+        let result = |(position, spec): (usize, &Spec)| match &exchange {
+            Some(exchange) if exchange.root(roots, position)? == exchange.own => {
+                Ok(reducer.fold(context, exchange, position)?.into())
+            }
+            _ => zeros(&reducer.scalar.with_shape(spec.shape())),
+        };
+        specs.iter().enumerate().map(result).collect()
+    }))
+}
+
+fn reduce_scatter(op: &mut Prepare) -> Result<Step> {
+    let (operands, groups) = (op.operands::<1>()?, Groups::of(op, CrossReplicaAndPartition)?);
+    let (axis, reducer) = (axis(op, "scatter_dimension", &operands)?, Reducer::new(op, &operands)?);
+    if let Some(count @ 1..) = groups.uniform_size()? {
+        let mut shape = operands[0].shape().to_vec();
+        ensure!(shape[axis] % count == 0, "axis {axis} of {} cannot be split in {count}", operands[0]);
+        shape[axis] /= count;
+        reducer.declare(op, &shape)?;
+    }
+    Ok(Step::general(move |context, operands| {
+        let exchange = Exchange::new(context, &groups, operands)?;
+        Ok(vec![exchange.share(&reducer.fold(context, &exchange, 0)?, axis)?.into()])
+    }))
+}

@@ -1,0 +1,223 @@
+//! The process grid of `interpreter.run_parallel`.
+//!
+//! Each process has a thread, but only one runs at a time: it goes on until it ends or has to wait for a message,
+//! and then hands over to the next. So every run takes the same course, and a deadlock is seen at once.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use crate::error::{ensure, invalid, unsupported};
+use crate::eval::{Context, Fork};
+use crate::ir::Attribute;
+use crate::ops::common::control::{Body, check_types};
+use crate::ops::{OpDef, Prepare, Step};
+use crate::tensor::Spec;
+use crate::{DType, Error, ErrorKind, Result, Tensor, Value};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::general("interpreter.run_parallel", run_parallel),
+    OpDef::general("stablehlo.partition_id", |op| identifier(op, |process| process.id % process.size().partitions)),
+    OpDef::general("stablehlo.replica_id", |op| identifier(op, |process| process.id / process.size().partitions)),
+];
+
+const MAX_PROCESSES: usize = 1024;
+/// Room for calls nested to the limit.
+const STACK_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    pub replicas: usize,
+    pub partitions: usize,
+}
+
+/// A queue of messages.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Route {
+    /// Between two members of a group.
+    Collective { from: usize, to: usize, channel: i64 },
+    /// From any `send` to any `recv`.
+    Channel(i64),
+    Infeed,
+}
+
+type Message = Arc<[Value]>;
+
+struct Grid {
+    size: Size,
+    state: Mutex<State>,
+    /// Each process waits on its own.
+    turns: Vec<Condvar>,
+}
+
+struct State {
+    running: usize,
+    ended: Vec<bool>,
+    /// How many turns have been given up since a message last moved.
+    idle_turns: usize,
+    queues: HashMap<Route, VecDeque<Message>>,
+    failure: Option<Error>,
+}
+
+/// A session's place in its grid. Outside `run_parallel` it is alone in a grid of its own.
+#[derive(Clone)]
+pub(super) struct Process {
+    /// `replica * partitions + partition`
+    pub id: usize,
+    grid: Arc<Grid>,
+    is_forked: bool,
+}
+
+impl Default for Process {
+    fn default() -> Process {
+        Process { id: 0, grid: Grid::new(Size { replicas: 1, partitions: 1 }), is_forked: false }
+    }
+}
+
+impl Grid {
+    fn new(size: Size) -> Arc<Grid> {
+        let count = size.replicas * size.partitions;
+        let state = State { running: 0, ended: vec![false; count], idle_turns: 0, queues: HashMap::new(), failure: None };
+        Arc::new(Grid { size, state: Mutex::new(state), turns: (0..count).map(|_| Condvar::new()).collect() })
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn hand_over(&self, state: &mut State) {
+        let count = state.ended.len();
+        if let Some(next) = (1..=count).map(|step| (state.running + step) % count).find(|&id| !state.ended[id]) {
+            state.running = next;
+            self.turns[next].notify_one();
+        }
+    }
+
+    /// Waits for the turn of process `id`, or for any to fail.
+    fn wait<'g>(&self, state: MutexGuard<'g, State>, id: usize) -> Result<MutexGuard<'g, State>> {
+        let waited = self.turns[id].wait_while(state, |state| state.running != id && state.failure.is_none());
+        let state = waited.unwrap_or_else(PoisonError::into_inner);
+        state.failure.clone().map_or(Ok(state), Err)
+    }
+
+    fn fail(&self, error: Error) {
+        self.lock().failure.get_or_insert(error);
+        self.turns.iter().for_each(Condvar::notify_one);
+    }
+}
+
+impl Process {
+    pub fn of(context: &mut Context) -> Process {
+        context.state::<Process>().clone()
+    }
+
+    pub fn size(&self) -> Size {
+        self.grid.size
+    }
+
+    pub fn send(&self, route: Route, message: Message) {
+        let mut state = self.grid.lock();
+        state.queues.entry(route).or_default().push_back(message);
+        state.idle_turns = 0;
+    }
+
+    pub fn receive(&self, route: Route) -> Result<Message> {
+        let mut state = self.grid.lock();
+        loop {
+            if let Some(message) = state.queues.get_mut(&route).and_then(VecDeque::pop_front) {
+                state.idle_turns = 0;
+                return Ok(message);
+            }
+            if !self.is_forked {
+                return Err(unsupported!("nothing can feed it outside `interpreter.run_parallel`"));
+            }
+            ensure!(route != Route::Infeed, "the infeed queue is empty");
+            state.idle_turns += 1;
+            ensure!(state.idle_turns <= state.ended.len(), "deadlock: process {} waits for a value that none sends", self.id);
+            self.grid.hand_over(&mut state);
+            state = self.grid.wait(state, self.id)?;
+        }
+    }
+
+    fn run(self, mut fork: Fork, program: &Body, arguments: &[Value]) -> Vec<Value> {
+        *fork.state() = self.clone();
+        let turn = self.grid.wait(self.grid.lock(), self.id).map(drop);
+        turn.and_then(|()| program.run_in(&mut fork, arguments)).unwrap_or_else(|error| {
+            self.grid.fail(error);
+            Vec::new()
+        })
+    }
+}
+
+/// Ends a process however its thread ends, so that the others never wait for it.
+struct Exit<'g>(&'g Grid, usize);
+
+impl Drop for Exit<'_> {
+    fn drop(&mut self) {
+        let mut state = self.0.lock();
+        state.ended[self.1] = true;
+        self.0.hand_over(&mut state);
+    }
+}
+
+fn functions(op: &Prepare, names: &Attribute) -> Result<Vec<Body>> {
+    let wrong = || invalid!("expected a list of functions");
+    names.as_array().ok_or_else(wrong)?.iter().map(|name| Body::function(op, name.as_str().ok_or_else(wrong)?)).collect()
+}
+
+fn run_parallel(op: &mut Prepare) -> Result<Step> {
+    let rows = op.attr::<&[Attribute]>("programs")?.iter().map(|row| functions(op, row)).collect::<Result<Vec<_>>>()?;
+    let size = Size { replicas: rows.len(), partitions: rows.first().map_or(0, Vec::len) };
+    let is_grid = size.partitions > 0 && rows.iter().all(|row| row.len() == size.partitions);
+    ensure!(is_grid, "expected `programs` to have rows of one length, which is not 0");
+    let programs: Vec<Body> = rows.into_iter().flatten().collect();
+    if programs.len() > MAX_PROCESSES {
+        let message = format!("a grid of {} processes is past the limit of {MAX_PROCESSES}", programs.len());
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+    let inputs: Vec<_> = programs.iter().flat_map(|program| program.inputs.clone()).collect();
+    let results: Vec<_> = programs.iter().flat_map(|program| program.results.clone()).collect();
+    check_types(op, "the arguments of the programs", &op.operand_types(), &inputs)?;
+    check_types(op, "the results of the programs", &results, &op.declared)?;
+    let infeed = op.attr_opt("infeed")?.map_or(Ok(Vec::new()), |names| functions(op, names))?;
+
+    Ok(Step::general(move |context, operands| {
+        if Process::of(context).is_forked {
+            return Err(unsupported!("a process cannot start a grid of its own"));
+        }
+        let grid = Grid::new(size);
+        let fed = infeed.iter().map(|source| Ok(source.run(context, &[])?.into())).collect::<Result<_>>()?;
+        grid.lock().queues.insert(Route::Infeed, fed);
+        let results = run_all(context, &grid, &programs, operands);
+        let state = grid.lock();
+        state.failure.clone().map_or(Ok(()), Err)?;
+        let is_delivered = state.queues.iter().all(|(route, queue)| *route == Route::Infeed || queue.is_empty());
+        ensure!(is_delivered, "deadlock: a process sends a value that none receives");
+        Ok(results)
+    }))
+}
+
+fn run_all(context: &Context, grid: &Arc<Grid>, programs: &[Body], mut operands: &[Value]) -> Vec<Value> {
+    thread::scope(|scope| {
+        let mut threads = Vec::new();
+        for (id, program) in programs.iter().enumerate() {
+            let arguments = operands.split_off(..program.inputs.len()).unwrap_or_default();
+            let (process, fork) = (Process { id, grid: grid.clone(), is_forked: true }, context.fork());
+            let started = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
+                let _exit = Exit(grid, id);
+                process.run(fork, program, arguments)
+            });
+            match started {
+                Ok(thread) => threads.push(thread),
+                Err(cause) => grid.fail(Error::new(ErrorKind::Limit, format_args!("cannot start a process: {cause}"))),
+            }
+        }
+        threads.into_iter().flat_map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+    })
+}
+
+fn identifier(op: &mut Prepare, read: fn(&Process) -> usize) -> Result<Step> {
+    op.check_arity(0, 1)?;
+    op.result_like(&Spec::new([], DType::U32))?;
+    Ok(Step::general(move |context, _| Ok(vec![Tensor::scalar(DType::U32, read(&Process::of(context))).into()])))
+}

@@ -1,0 +1,56 @@
+//! Tokens, and the transfers that they put in order.
+
+use super::grid::{Process, Route};
+use super::groups::channel;
+use crate::error::{ensure, unsupported};
+use crate::ir::Type;
+use crate::ops::common::control::check_types;
+use crate::ops::{OpDef, Prepare, Step};
+use crate::{Result, Value};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::general("stablehlo.after_all", |op| after(op, 0)),
+    OpDef::general("stablehlo.create_token", |op| op.check_arity(0, 1).and_then(|()| after(op, 0))),
+    OpDef::general("stablehlo.infeed", |op| receive(op, Route::Infeed)),
+    OpDef::general("stablehlo.outfeed", outfeed),
+    OpDef::general("stablehlo.recv", recv),
+    OpDef::general("stablehlo.send", send),
+];
+
+/// Gives a token. Every operand from the position `first` on is one too.
+fn after(op: &Prepare, first: usize) -> Result<Step> {
+    let tokens = op.operand_types().split_off(first);
+    check_types(op, "the last operands", &tokens, &vec![Type::Token; tokens.len()])?;
+    check_types(op, "the results", &op.declared, &[Type::Token])?;
+    Ok(Step::Constant(vec![Value::Token]))
+}
+
+/// The values go nowhere, as in the reference.
+fn outfeed(op: &mut Prepare) -> Result<Step> {
+    ensure!(op.operand_count() > 0, "expected a token as the last operand");
+    after(op, op.operand_count() - 1)
+}
+
+fn send(op: &mut Prepare) -> Result<Step> {
+    let (to_host, route) = (outfeed(op)?, Route::Channel(channel(op)?));
+    if op.attr_or("is_host_transfer", false)? {
+        return Ok(to_host);
+    }
+    Ok(Step::general(move |context, operands| {
+        Process::of(context).send(route, operands[..operands.len() - 1].into());
+        Ok(vec![Value::Token])
+    }))
+}
+
+fn recv(op: &mut Prepare) -> Result<Step> {
+    if op.attr_or("is_host_transfer", false)? {
+        return Err(unsupported!("is_host_transfer is not supported: there is no host to receive from"));
+    }
+    receive(op, Route::Channel(channel(op)?))
+}
+
+fn receive(op: &Prepare, route: Route) -> Result<Step> {
+    check_types(op, "the operands", &op.operand_types(), &[Type::Token])?;
+    ensure!(op.declared.last() == Some(&Type::Token), "expected a token as the last result");
+    Ok(Step::general(move |context, _| Ok([&Process::of(context).receive(route)?[..], &[Value::Token]].concat())))
+}

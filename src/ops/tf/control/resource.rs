@@ -1,0 +1,162 @@
+//! Variables, hash tables and tensor maps.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::error::{ensure, invalid, unsupported};
+use crate::ir::{Attribute, Attributes};
+use crate::tensor::Spec;
+use crate::ops::common::control::table::{self, Table};
+use crate::ops::common::control::variable;
+use crate::ops::common::elementwise::binary_function;
+use crate::ops::{OpDef, Prepare, Step};
+use crate::{DType, Result, Tensor, Value};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::general("tf.VarHandleOp", variable::handle),
+    OpDef::general("tf.ReadVariableOp", variable::read),
+    OpDef::general("tf.AssignVariableOp", variable::assign),
+    OpDef::general("tf.AssignAddVariableOp", |op| update(op, "stablehlo.add")),
+    OpDef::general("tf.AssignSubVariableOp", |op| update(op, "stablehlo.subtract")),
+    OpDef::general("tf.DestroyResourceOp", destroy),
+    OpDef::general("tf.DisableCopyOnRead", |_| Ok(Step::forward([]))),
+    OpDef::general("tf.ResourceGather", gather),
+    OpDef::general("tf.VariableShape", variable_shape),
+    OpDef::general("tf.VarIsInitializedOp", is_initialized),
+    OpDef::general("tf.HashTableV2", variable::handle),
+    OpDef::general("tf.MutableHashTableV2", mutable_table),
+    OpDef::general("tf.InitializeTableV2", table::import),
+    OpDef::general("tf.LookupTableFindV2", table::find),
+    OpDef::general("tf.LookupTableImportV2", table::import),
+    OpDef::general("tf.LookupTableInsertV2", |op| change_table(op, 3)),
+    OpDef::general("tf.LookupTableRemoveV2", |op| change_table(op, 2)),
+    OpDef::general("tf.LookupTableSizeV2", |op| table::size(op, &[])),
+    OpDef::general("tf.EmptyTensorMap", |_| Ok(Step::Constant(vec![Map::default().into()]))),
+    OpDef::general("tf.TensorMapErase", |op| on_map(op, 2, Map::erase)),
+    OpDef::general("tf.TensorMapHasKey", |op| on_map(op, 2, Map::has_key)),
+    OpDef::general("tf.TensorMapInsert", |op| on_map(op, 3, Map::insert)),
+    OpDef::general("tf.TensorMapLookup", |op| on_map(op, 2, Map::look_up)),
+    OpDef::general("tf.TensorMapSize", |op| on_map(op, 1, |map, _| Ok(Tensor::scalar(DType::I32, map.0.len()).into()))),
+];
+
+fn update(op: &mut Prepare, arithmetic: &'static str) -> Result<Step> {
+    op.check_arity(2, 0)?;
+    Ok(Step::general(move |context, operands| {
+        let (mut value, change) = (variable::current(context, &operands[0])?.tensor()?.clone(), operands[1].tensor()?);
+        ensure!(value.spec() == change.spec(), "cannot update {} by {}", value.spec(), change.spec());
+        binary_function(arithmetic, value.dtype())?.accumulate(value.bytes_mut(), change.bytes());
+        context.resources().insert(operands[0].resource()?.clone(), value.into());
+        Ok(Vec::new())
+    }))
+}
+
+fn destroy(op: &mut Prepare) -> Result<Step> {
+    op.check_arity(1, 0)?;
+    let may_be_missing = op.attr_or("ignore_lookup_error", true)?;
+    Ok(Step::general(move |context, operands| {
+        ensure!(context.resources().remove(operands[0].resource()?).is_some() || may_be_missing, "there is no such variable");
+        Ok(Vec::new())
+    }))
+}
+
+fn is_initialized(op: &mut Prepare) -> Result<Step> {
+    op.check_arity(1, 1)?;
+    Ok(Step::general(|context, operands| {
+        Ok(vec![Tensor::scalar(DType::Bool, context.resources().contains_key(operands[0].resource()?)).into()])
+    }))
+}
+
+fn variable_shape(op: &mut Prepare) -> Result<Step> {
+    op.check_arity(1, 1)?;
+    let element = op.result_element(0)?;
+    Ok(Step::general(move |context, operands| {
+        let shape = variable::current(context, &operands[0])?.tensor()?.shape().to_vec();
+        Ok(vec![Tensor::from_values(Spec::new([shape.len()], element.clone()), shape)?.into()])
+    }))
+}
+
+fn gather(op: &mut Prepare) -> Result<Step> {
+    op.check_arity(2, 1)?;
+    let (batch_dims, results): (i64, _) = (op.attr_or("batch_dims", 0)?, op.declared.clone());
+    if batch_dims < 0 {
+        return Err(unsupported!("a negative batch_dims is not supported"));
+    }
+    Ok(Step::general(move |context, operands| {
+        let axis = Tensor::scalar(DType::I64, batch_dims).into();
+        let operands = [variable::current(context, &operands[0])?, operands[1].clone(), axis];
+        let attributes = Attributes::default().with("batch_dims", Attribute::int(batch_dims));
+        super::tfr::evaluate(context, "tf.GatherV2", &operands, results.clone(), attributes)
+    }))
+}
+
+fn mutable_table(op: &mut Prepare) -> Result<Step> {
+    let handle = variable::handle(op).and_then(|step| op.finish(step))?;
+    Ok(Step::general(move |context, _| {
+        let handles = handle.evaluate_in(context, &[])?;
+        Table::of(context, &handles[0])?.is_mutable = true;
+        Ok(handles)
+    }))
+}
+
+/// Inserts keys and values, or removes keys.
+fn change_table(op: &mut Prepare, operands: usize) -> Result<Step> {
+    op.check_arity(operands, 0)?;
+    Ok(Step::general(|context, operands| {
+        let (table, keys) = (Table::of(context, &operands[0])?, operands[1].tensor()?);
+        ensure!(table.is_mutable, "the table is not mutable");
+        match operands.get(2) {
+            Some(values) => table.insert(keys, values.tensor()?)?,
+            None => table.remove(keys),
+        }
+        Ok(Vec::new())
+    }))
+}
+
+/// A map from tensors to values. It is a value itself: ops make changed copies.
+#[derive(Clone, Default)]
+struct Map(HashMap<Key, Value>);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key(DType, Vec<usize>, Vec<u8>);
+
+impl Key {
+    fn of(value: &Value) -> Result<Key> {
+        value.tensor().map(|tensor| Key(tensor.dtype(), tensor.shape().to_vec(), tensor.bytes().to_vec()))
+    }
+}
+
+impl From<Map> for Value {
+    fn from(map: Map) -> Value {
+        Value::Opaque(Arc::new(map))
+    }
+}
+
+impl Map {
+    fn has_key(&self, operands: &[Value]) -> Result<Value> {
+        Ok(Tensor::scalar(DType::Bool, self.0.contains_key(&Key::of(&operands[1])?)).into())
+    }
+
+    fn look_up(&self, operands: &[Value]) -> Result<Value> {
+        self.0.get(&Key::of(&operands[1])?).cloned().ok_or_else(|| invalid!("the map has no such key"))
+    }
+
+    fn insert(&self, operands: &[Value]) -> Result<Value> {
+        let mut map = self.clone();
+        map.0.insert(Key::of(&operands[1])?, operands[2].clone());
+        Ok(map.into())
+    }
+
+    fn erase(&self, operands: &[Value]) -> Result<Value> {
+        let mut map = self.clone();
+        ensure!(map.0.remove(&Key::of(&operands[1])?).is_some(), "the map has no such key");
+        Ok(map.into())
+    }
+}
+
+fn on_map(op: &mut Prepare, operands: usize, body: fn(&Map, &[Value]) -> Result<Value>) -> Result<Step> {
+    op.check_arity(operands, 1)?;
+    Ok(Step::general(move |_, operands| {
+        let map = if let Value::Opaque(any) = &operands[0] { any.downcast_ref() } else { None };
+        Ok(vec![body(map.ok_or_else(|| invalid!("expected a map, found {}", operands[0]))?, operands)?])
+    }))
+}
