@@ -160,7 +160,9 @@ fn collective_broadcast(op: &mut Prepare) -> Result<Step> {
     specs.iter().try_for_each(|operand| same_elements(op, operand, operand.shape()))?;
     Ok(Step::general(move |context, operands| {
         let (data, roots) = (&operands[..specs.len()], operands.get(specs.len()));
-        let Some(exchange) = Exchange::optional(context, &groups, data)? else { return specs.iter().map(zeros).collect() };
+        let Some(exchange) = Exchange::optional(context, &groups, data)? else {
+            return specs.iter().map(zeros).collect();
+        };
         let chosen = |(position, all): (usize, &Vec<Tensor>)| Ok(all[exchange.root(roots, position)?].clone().into());
         exchange.operands.iter().enumerate().map(chosen).collect()
     }))
@@ -205,7 +207,9 @@ impl Reducer {
             (scalar, known.map(|known| known.function))
         };
         let promotion = |operand: &Spec| {
-            let class = |spec: &Spec| (spec.dtype().is_integer(), spec.dtype().is_float(), spec.dtype().is_complex(), spec.quant().is_some());
+            let class = |spec: &Spec| {
+                (spec.dtype().is_integer(), spec.dtype().is_float(), spec.dtype().is_complex(), spec.quant().is_some())
+            };
             let is_promotable = class(operand) == class(&scalar) && operand.dtype().bits() <= scalar.dtype().bits();
             ensure!(is_promotable, "the computation on {} cannot take {operand}", scalar.element());
             let name = if scalar.quant().is_some() { "stablehlo.uniform_quantize" } else { "stablehlo.convert" };
@@ -223,7 +227,8 @@ impl Reducer {
     fn fold(&self, context: &mut Context, exchange: &Exchange, position: usize) -> Result<Tensor> {
         let mut members: Vec<_> = exchange.group.iter().zip(&exchange.operands[position]).collect();
         members.sort_by_key(|member| member.0);
-        let promoted = |tensor: &Tensor| self.promotions[position].as_ref().map_or(Ok(tensor.clone()), |p| p.apply_one(&[tensor]));
+        let promoted =
+            |tensor: &Tensor| self.promotions[position].as_ref().map_or(Ok(tensor.clone()), |p| p.apply_one(&[tensor]));
         let mut total = promoted(members[0].1)?;
         for (_, next) in &members[1..] {
             let next = promoted(next)?;
@@ -256,7 +261,8 @@ fn collective_reduce(op: &mut Prepare) -> Result<Step> {
     let reducer = Reducer::new(op, &specs)?;
     specs.iter().try_for_each(|operand| reducer.declare(op, operand.shape()))?;
     Ok(Step::general(move |context, operands| {
-        let (exchange, roots) = (Exchange::optional(context, &groups, &operands[..specs.len()])?, operands.get(specs.len()));
+        let (exchange, roots) =
+            (Exchange::optional(context, &groups, &operands[..specs.len()])?, operands.get(specs.len()));
         let result = |(position, spec): (usize, &Spec)| match &exchange {
             Some(exchange) if exchange.root(roots, position)? == exchange.own => {
                 Ok(reducer.fold(context, exchange, position)?.into())

@@ -35,7 +35,11 @@ pub(super) struct Size {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Route {
     /// Between two members of a group.
-    Collective { from: usize, to: usize, channel: i64 },
+    Collective {
+        from: usize,
+        to: usize,
+        channel: i64,
+    },
     /// From any `send` to any `recv`.
     Channel(i64),
     Infeed,
@@ -77,7 +81,8 @@ impl Default for Process {
 impl Grid {
     fn new(size: Size) -> Arc<Grid> {
         let count = size.replicas * size.partitions;
-        let state = State { running: 0, ended: vec![false; count], idle_turns: 0, queues: HashMap::new(), failure: None };
+        let state =
+            State { running: 0, ended: vec![false; count], idle_turns: 0, queues: HashMap::new(), failure: None };
         Arc::new(Grid { size, state: Mutex::new(state), turns: (0..count).map(|_| Condvar::new()).collect() })
     }
 
@@ -133,7 +138,11 @@ impl Process {
             }
             ensure!(route != Route::Infeed, "the infeed queue is empty");
             state.idle_turns += 1;
-            ensure!(state.idle_turns <= state.ended.len(), "deadlock: process {} waits for a value that none sends", self.id);
+            ensure!(
+                state.idle_turns <= state.ended.len(),
+                "deadlock: process {} waits for a value that none sends",
+                self.id
+            );
             self.grid.hand_over(&mut state);
             state = self.grid.wait(state, self.id)?;
         }
@@ -162,7 +171,12 @@ impl Drop for Exit<'_> {
 
 fn functions(op: &Prepare, names: &Attribute) -> Result<Vec<Body>> {
     let wrong = || invalid!("expected a list of functions");
-    names.as_array().ok_or_else(wrong)?.iter().map(|name| Body::function(op, name.as_str().ok_or_else(wrong)?)).collect()
+    names
+        .as_array()
+        .ok_or_else(wrong)?
+        .iter()
+        .map(|name| Body::function(op, name.as_str().ok_or_else(wrong)?))
+        .collect()
 }
 
 fn run_parallel(op: &mut Prepare) -> Result<Step> {
@@ -212,7 +226,10 @@ fn run_all(context: &Context, grid: &Arc<Grid>, programs: &[Body], mut operands:
                 Err(cause) => grid.fail(Error::new(ErrorKind::Limit, format_args!("cannot start a process: {cause}"))),
             }
         }
-        threads.into_iter().flat_map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+        threads
+            .into_iter()
+            .flat_map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
     })
 }
 

@@ -35,7 +35,7 @@ pub(super) fn channel(op: &Prepare) -> Result<i64> {
 impl Groups {
     /// The op's `replica_groups`. `with_channel` is its strategy when it has a channel but no global ids.
     pub fn of(op: &Prepare, with_channel: Strategy) -> Result<Groups> {
-        let lists = match op.attr("replica_groups")? {
+        let lists = match op.attr::<&Attribute>("replica_groups")? {
             Attribute::Record(_, fields) => mesh_groups(op, fields)?,
             _ => rows(op, "replica_groups")?,
         };
@@ -125,7 +125,8 @@ fn mesh_groups(op: &Prepare, fields: &Attributes) -> Result<Vec<Vec<usize>>> {
     let sizes = axes.iter().map(|axis| axis.required("size")).collect::<Result<Vec<usize>>>()?;
     let count = sizes.iter().fold(1usize, |count, &size| count.saturating_mul(size));
     check_memory(count.saturating_mul(size_of::<Vec<usize>>() * 4), &"the mesh")?;
-    let devices: Vec<usize> = mesh.optional("device_ids")?.filter(|ids: &Vec<_>| !ids.is_empty()).unwrap_or_else(|| (0..count).collect());
+    let devices: Vec<usize> =
+        mesh.optional("device_ids")?.filter(|ids: &Vec<_>| !ids.is_empty()).unwrap_or_else(|| (0..count).collect());
     ensure!(count > 0 && devices.len() == count, "the mesh has sizes {sizes:?}, but {} devices", devices.len());
 
     let mut inner = Vec::new();
@@ -134,7 +135,9 @@ fn mesh_groups(op: &Prepare, fields: &Attributes) -> Result<Vec<Vec<usize>>> {
             return Err(unsupported!("sub-axes of a mesh are not supported"));
         }
         let axis = axes.iter().position(|axis| axis.get("name") == reference.get("name"));
-        inner.push(axis.filter(|axis| !inner.contains(axis)).ok_or_else(|| invalid!("expected distinct axes of the mesh"))?);
+        inner.push(
+            axis.filter(|axis| !inner.contains(axis)).ok_or_else(|| invalid!("expected distinct axes of the mesh"))?,
+        );
     }
     let order: Vec<usize> = (0..axes.len()).filter(|axis| !inner.contains(axis)).chain(inner.iter().copied()).collect();
     let (steps, mut ordered) = (strides(&sizes), Vec::new());

@@ -21,7 +21,10 @@ fn embedded(op: &Prepare, attribute: &str, entry: &str) -> Result<Body> {
     let module = if bytes.starts_with(bytecode::MAGIC) {
         bytecode::read(&name, bytes)?
     } else {
-        mlir::parse_module(&name, str::from_utf8(bytes).map_err(|_| invalid!("`{attribute}` is neither bytecode nor text"))?)?
+        mlir::parse_module(
+            &name,
+            str::from_utf8(bytes).map_err(|_| invalid!("`{attribute}` is neither bytecode nor text"))?,
+        )?
     };
     let index = module.find(entry).ok_or_else(|| invalid!("the module in `{attribute}` has no @{entry}"))?;
     Ok(Body::embedded(op, &Arc::new(module), index))
@@ -50,7 +53,9 @@ fn xla_call_module(op: &mut Prepare) -> Result<Step> {
             Leading::Fixed(ref value) => Ok(value.clone()),
             Leading::Size { operand, axis, dtype } => {
                 let size = operands.get(operand).and_then(|value| value.as_tensor()?.shape().get(axis));
-                let size = size.ok_or_else(|| invalid!("dim_args_spec names axis {axis} of operand {operand}, which is not there"))?;
+                let size = size.ok_or_else(|| {
+                    invalid!("dim_args_spec names axis {axis} of operand {operand}, which is not there")
+                })?;
                 Ok(Tensor::scalar(dtype, *size).into())
             }
         });
@@ -61,19 +66,24 @@ fn xla_call_module(op: &mut Prepare) -> Result<Step> {
 
 /// The position of the platform if there are several, the sizes that `dim_args_spec` names, and tokens.
 fn leading_arguments(op: &Prepare, inputs: &[Type]) -> Result<Vec<Leading>> {
-    let (platforms, sizes): (&[Attribute], &[Attribute]) = (op.attr_or("platforms", &[][..])?, op.attr_or("dim_args_spec", &[][..])?);
+    let (platforms, sizes): (&[Attribute], &[Attribute]) =
+        (op.attr_or("platforms", &[][..])?, op.attr_or("dim_args_spec", &[][..])?);
     let (mut sizes, mut needs_platform, mut leading) = (sizes.iter(), platforms.len() > 1, Vec::new());
     for ty in inputs {
         let dtype = ty.element().map_or(DType::I32, |element| element.dtype);
         leading.push(if *ty == Type::Token {
             Leading::Fixed(Value::Token)
         } else if std::mem::take(&mut needs_platform) {
-            let cpu = platforms.iter().position(|name| name.as_str().is_some_and(|name| name.eq_ignore_ascii_case("CPU")));
-            Leading::Fixed(Tensor::scalar(dtype, cpu.ok_or_else(|| unsupported!("`platforms` does not include CPU"))?).into())
+            let cpu =
+                platforms.iter().position(|name| name.as_str().is_some_and(|name| name.eq_ignore_ascii_case("CPU")));
+            Leading::Fixed(
+                Tensor::scalar(dtype, cpu.ok_or_else(|| unsupported!("`platforms` does not include CPU"))?).into(),
+            )
         } else if let Some(size) = sizes.next() {
             let numbers = size.as_str().and_then(|text| text.split_once('.'));
             let numbers = numbers.and_then(|(operand, axis)| operand.parse().ok().zip(axis.parse().ok()));
-            let (operand, axis) = numbers.ok_or_else(|| invalid!("expected dim_args_spec to hold strings such as \"0.1\""))?;
+            let (operand, axis) =
+                numbers.ok_or_else(|| invalid!("expected dim_args_spec to hold strings such as \"0.1\""))?;
             Leading::Size { operand, axis, dtype }
         } else {
             break;

@@ -148,7 +148,11 @@ impl List {
     }
 }
 
-fn one_result(op: &Prepare, operands: usize, body: impl Fn(&[Value]) -> Result<Value> + Send + Sync + 'static) -> Result<Step> {
+fn one_result(
+    op: &Prepare,
+    operands: usize,
+    body: impl Fn(&[Value]) -> Result<Value> + Send + Sync + 'static,
+) -> Result<Step> {
     op.check_arity(operands, 1)?;
     Ok(Step::general(move |_, operands| Ok(vec![body(operands)?])))
 }
@@ -182,7 +186,10 @@ fn reserve(op: &mut Prepare) -> Result<Step> {
 
 fn from_tensor(operands: &[Value]) -> Result<Value> {
     let tensor = operands[0].tensor()?;
-    let (rows, mut list) = (tensor.shape().first().map_or(0, |&rows| rows), List::new(tensor.spec().element().clone(), dims(&operands[1])?));
+    let (rows, mut list) = (
+        tensor.shape().first().map_or(0, |&rows| rows),
+        List::new(tensor.spec().element().clone(), dims(&operands[1])?),
+    );
     list.set_len(rows)?;
     list.scatter(tensor, (0..rows).map(|row| row as i64))
 }
@@ -243,7 +250,8 @@ fn pop_back(op: &mut Prepare) -> Result<Step> {
     op.check_arity(2, 2)?;
     Ok(Step::general(|_, operands| {
         let mut list = list(&operands[0])?.clone();
-        let last = list.get(list.items.len().checked_sub(1).ok_or_else(|| invalid!("the list is empty"))?, &operands[1])?;
+        let last =
+            list.get(list.items.len().checked_sub(1).ok_or_else(|| invalid!("the list is empty"))?, &operands[1])?;
         list.items.pop();
         Ok(vec![list.into(), last.into()])
     }))
@@ -283,7 +291,7 @@ fn stack(op: &mut Prepare) -> Result<Step> {
 /// Joins the items along their first axis. The third operand gives that size for items that were never set.
 fn concat(op: &mut Prepare, operands: usize) -> Result<Step> {
     op.check_arity(operands, 2)?;
-    let written = match op.attr_opt("element_shape")? {
+    let written = match op.attr_opt::<&Attribute>("element_shape")? {
         Some(Attribute::Shape(dims)) => dims.clone(),
         _ => None,
     };
@@ -310,7 +318,8 @@ fn concat(op: &mut Prepare, operands: usize) -> Result<Step> {
         };
         let parts = list.items.iter().enumerate().map(part).collect::<Result<Vec<_>>>()?;
         let joined = if parts.is_empty() { zeros(0)? } else { join(&parts, 0)? };
-        let lengths = Tensor::from_values(Spec::new([parts.len()], DType::I64), parts.iter().map(|part| part.shape()[0]))?;
+        let lengths =
+            Tensor::from_values(Spec::new([parts.len()], DType::I64), parts.iter().map(|part| part.shape()[0]))?;
         Ok(vec![joined.into(), lengths.into()])
     }))
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use crate::error::{ensure, invalid, unsupported};
 use crate::ir::{Attribute, Attributes};
-use crate::tensor::Spec;
 use crate::ops::common::control::table::{self, Table};
 use crate::ops::common::control::variable;
 use crate::ops::common::elementwise::binary_function;
 use crate::ops::{OpDef, Prepare, Step};
+use crate::tensor::Spec;
 use crate::{DType, Result, Tensor, Value};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -54,7 +54,10 @@ fn destroy(op: &mut Prepare) -> Result<Step> {
     op.check_arity(1, 0)?;
     let may_be_missing = op.attr_or("ignore_lookup_error", true)?;
     Ok(Step::general(move |context, operands| {
-        ensure!(context.resources().remove(operands[0].resource()?).is_some() || may_be_missing, "there is no such variable");
+        ensure!(
+            context.resources().remove(operands[0].resource()?).is_some() || may_be_missing,
+            "there is no such variable"
+        );
         Ok(Vec::new())
     }))
 }

@@ -34,7 +34,8 @@ fn reduce_join(op: &mut Prepare) -> Result<Step> {
     let size = |axis: usize| if axes.contains(&axis) { keep_dims.then_some(1) } else { Some(input.shape()[axis]) };
     let result = op.result_like(&input.with_shape((0..input.rank()).filter_map(size).collect::<Vec<_>>()))?;
     // The axis that is listed first is joined first, so it varies fastest.
-    let order: Vec<usize> = (0..input.rank()).filter(|axis| !axes.contains(axis)).chain(axes.iter().rev().copied()).collect();
+    let order: Vec<usize> =
+        (0..input.rank()).filter(|axis| !axes.contains(axis)).chain(axes.iter().rev().copied()).collect();
     let (view, count) = (View::transposed(input.shape(), &order), input.len() / result.len().max(1));
     Ok(Step::kernel(move |inputs, outputs| {
         let mut handles = vec![0u64; input.len()];
@@ -68,6 +69,7 @@ fn string_length(op: &mut Prepare) -> Result<Step> {
     check_strings(&input)?;
     let in_bytes = op.attr_case("unit", Some("BYTE"), &[("BYTE", true), ("UTF8_CHAR", false)])?;
     op.result_like(&input.with_element(DType::I32))?;
-    let length = move |&handle: &u64| strings::resolve(handle).iter().filter(|&&byte| in_bytes || byte & 0xC0 != 0x80).count();
+    let length =
+        move |&handle: &u64| strings::resolve(handle).iter().filter(|&&byte| in_bytes || byte & 0xC0 != 0x80).count();
     Ok(Step::unary(move |input, result| result.assign(input.as_slice().iter().map(length))))
 }

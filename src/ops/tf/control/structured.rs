@@ -1,11 +1,11 @@
 //! Calls, branches, loops, and the ops that only pass values on.
 
-use crate::tensor::Spec;
-use crate::{DType, Result, Value};
 use crate::error::{ensure, invalid};
 use crate::ir::{Attribute, Type};
 use crate::ops::common::control::{self, Body};
 use crate::ops::{OpDef, Prepare, Step};
+use crate::tensor::Spec;
+use crate::{DType, Result, Value};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::terminator("tf.Yield"),
@@ -77,7 +77,9 @@ fn graph(op: &mut Prepare) -> Result<Step> {
 
 fn ensure_shape(op: &mut Prepare) -> Result<Step> {
     let [input] = op.operands()?;
-    let Attribute::Shape(dims) = op.attr("shape")? else { return Err(invalid!("expected `shape` to be a shape")) };
+    let Attribute::Shape(dims) = op.attr::<&Attribute>("shape")? else {
+        return Err(invalid!("expected `shape` to be a shape"));
+    };
     let expected = Type::tensor(dims.clone(), input.element().clone());
     ensure!(expected.admits(input.shape()), "expected {expected}, found {input}");
     control::pass_on(op)

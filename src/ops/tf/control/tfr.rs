@@ -23,7 +23,9 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::general("tfr.equal", |op| pure(op, 2, equal)),
     OpDef::general("tfr.get_element", |op| pure(op, 2, get_element)),
     OpDef::general("tfr.get_element_type", |op| pure(op, 1, get_element_type)),
-    OpDef::general("tfr.get_length", |op| pure(op, 1, |list| Ok(Tensor::scalar(DType::I64, items(&list[0])?.len()).into()))),
+    OpDef::general("tfr.get_length", |op| {
+        pure(op, 1, |list| Ok(Tensor::scalar(DType::I64, items(&list[0])?.len()).into()))
+    }),
     OpDef::general("tfr.quant_qparam", quant_qparam),
     OpDef::general("tfr.quant_raw_data", |op| pure(op, 1, |operands| raw_data(&operands[0]))),
 ];
@@ -82,7 +84,8 @@ impl Slot {
     /// The value of an attribute parameter: that in `attributes`, or else its default.
     fn bind(&self, attributes: &Attributes) -> Result<Value> {
         let Slot::Attribute { name, default, ty } = self else { return Err(invalid!("a tensor argument is missing")) };
-        let given = attributes.get(name).or(default.as_ref()).ok_or_else(|| invalid!("attribute `{name}` is missing"))?;
+        let given =
+            attributes.get(name).or(default.as_ref()).ok_or_else(|| invalid!("attribute `{name}` is missing"))?;
         let Some(spec) = ty.spec() else { return Ok(wrap(given)) };
         let number = given.to_tensor().ok_or_else(|| invalid!("expected attribute `{name}` to be of type {ty}"))??;
         Ok(Tensor::from_values(spec, number.values())?.into())
@@ -123,7 +126,8 @@ pub(super) fn evaluate(
     let (module, function, outer) = (Module::default(), Function::default(), Op::default());
     let scope = Scope { module: &module, function: &function, options: context.options() };
     let known: Vec<_> = operands.iter().map(Operand::current).collect();
-    let prepared = Prepare::new(scope, &ops::BOUNDARY, &outer, Vec::new(), Vec::new()).nested_typed(name, &known, results, attributes);
+    let prepared = Prepare::new(scope, &ops::BOUNDARY, &outer, Vec::new(), Vec::new())
+        .nested_typed(name, &known, results, attributes);
     prepared.and_then(|prepared| prepared.evaluate_in(context, operands)).map_err(|error| error.about(name))
 }
 
@@ -160,8 +164,14 @@ fn decompose(op: &mut Prepare) -> Result<Step> {
             Slot::Attribute { .. } => slot.bind(&attributes),
         };
         let returned = body.run(context, &parameters.iter().map(argument).collect::<Result<Vec<_>>>()?)?;
-        let results: Vec<_> = returned.iter().flat_map(|value| items(value).unwrap_or(std::slice::from_ref(value))).collect();
-        ensure!(results.len() == declared.len(), "@{name} gives {} tensors, expected {}", results.len(), declared.len());
+        let results: Vec<_> =
+            returned.iter().flat_map(|value| items(value).unwrap_or(std::slice::from_ref(value))).collect();
+        ensure!(
+            results.len() == declared.len(),
+            "@{name} gives {} tensors, expected {}",
+            results.len(),
+            declared.len()
+        );
         results.into_iter().zip(&declared).map(|(value, ty)| retype(context, value.clone(), ty)).collect()
     }))
 }
@@ -172,7 +182,8 @@ fn call(op: &mut Prepare) -> Result<Step> {
         Some(function) => (function, Target::Function(Body::function(op, callee)?)),
         None => {
             let row = ops::all().find(|row| row.name.starts_with("tf.") && function_name(row.name) == callee);
-            let row = row.ok_or_else(|| unsupported!("@{callee} has no body, and is no op that goldbit can evaluate"))?;
+            let row =
+                row.ok_or_else(|| unsupported!("@{callee} has no body, and is no op that goldbit can evaluate"))?;
             let index = op.module().find(&format!("{callee}_"));
             let signature = &op.module().functions[index.ok_or_else(|| invalid!("@{callee}_ is not declared"))?];
             (signature, Target::Op(row.name, signature.results.iter().map(|ty| Slot::new(ty, None)).collect()))
@@ -181,7 +192,8 @@ fn call(op: &mut Prepare) -> Result<Step> {
     let parameters = Slot::parameters(signature);
     let (given, most) = (op.operand_count(), parameters.len());
     ensure!(given <= most, "@{callee} takes {most} arguments, found {given}");
-    let defaults = parameters[given..].iter().map(|slot| slot.bind(&Attributes::default())).collect::<Result<Vec<_>>>()?;
+    let defaults =
+        parameters[given..].iter().map(|slot| slot.bind(&Attributes::default())).collect::<Result<Vec<_>>>()?;
     Ok(Step::general(move |context, operands| {
         let arguments = [operands, &defaults].concat();
         match &target {
@@ -218,7 +230,8 @@ impl<'s> Binding<'s> {
                     continue;
                 }
             };
-            let elements: Vec<_> = operands.iter().filter_map(|value| Some(value.as_tensor()?.spec().element().clone())).collect();
+            let elements: Vec<_> =
+                operands.iter().filter_map(|value| Some(value.as_tensor()?.spec().element().clone())).collect();
             words.iter().for_each(|word| _ = binding.elements.entry(word).or_insert_with(|| elements.clone()));
             binding.operands.extend_from_slice(operands);
         }
@@ -239,7 +252,10 @@ impl<'s> Binding<'s> {
             Slot::Tensor(words) if words.len() == 1 => Ok(self.elements(&words[0])?[..1].to_vec()),
             Slot::List(words) if words.len() == 1 => self.elements(&words[0]),
             Slot::List(words) if words.len() == 2 => {
-                let count = self.attributes.optional(&words[0])?.map_or_else(|| self.elements(&words[0]).map(|all| all.len()), Ok)?;
+                let count = self
+                    .attributes
+                    .optional(&words[0])?
+                    .map_or_else(|| self.elements(&words[0]).map(|all| all.len()), Ok)?;
                 ensure!(count <= usize::from(u16::MAX), "a list of {count} results is too long");
                 Ok(vec![self.elements(&words[1])?[0].clone(); count])
             }
