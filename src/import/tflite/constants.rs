@@ -120,28 +120,29 @@ fn strings(bytes: &[u8], spec: &Spec) -> Result<Tensor> {
     Tensor::from_strings(spec.shape(), &strings.ok_or_else(|| invalid!("its strings lie outside their buffer"))?)
 }
 
+/// The attribute's syntax is its own, so it is kept as text, as the parser keeps it.
 fn sparsity_parameter(sparsity: &Table) -> Result<Attribute> {
-    let list = |values: Vec<i64>| Attribute::Array(values.into_iter().map(Attribute::int).collect());
     let dimension = |table: &Table| {
         let vector = |tag, value| {
             let kinds = ["NONE", "Int32Vector", "Uint16Vector", "Uint8Vector"];
             let dtype = [DType::I32, DType::I32, DType::U16, DType::U8][table.case(tag, DType::U8, &kinds)?];
-            table.table(value)?.unwrap_or(table.empty()).ints((0, "values"), dtype).map(list)
+            table.table(value)?.unwrap_or(table.empty()).ints((0, "values"), dtype)
         };
         let formats = ["DENSE", "SPARSE_CSR"];
-        let fields = [
-            ("format", Attribute::string(formats[table.case((0, "format"), DType::I8, &formats)?])),
-            ("dense_size", Attribute::int(table.int((1, "dense_size"), DType::I32)?)),
-            ("segments", vector((2, "array_segments_type"), (3, "array_segments"))?),
-            ("indices", vector((4, "array_indices_type"), (5, "array_indices"))?),
-        ];
-        Ok(Attribute::Record("tfl.dimension_metadata".into(), fields.into_iter().collect()))
+        Ok(format!(
+            "<format = {}, dense_size = {}, segments = {:?}, indices = {:?}>",
+            formats[table.case((0, "format"), DType::I8, &formats)?],
+            table.int((1, "dense_size"), DType::I32)?,
+            vector((2, "array_segments_type"), (3, "array_segments"))?,
+            vector((4, "array_indices_type"), (5, "array_indices"))?,
+        ))
     };
-    let dimensions = sparsity.tables((2, "dim_metadata"))?.iter().map(dimension).collect::<Result<_>>()?;
-    let fields = [
-        ("traversal_order", list(sparsity.ints((0, "traversal_order"), DType::I32)?)),
-        ("block_map", list(sparsity.ints((1, "block_map"), DType::I32)?)),
-        ("dim_metadata", Attribute::Array(dimensions)),
-    ];
-    Ok(Attribute::Record("tfl.sparsity_parameter".into(), fields.into_iter().collect()))
+    let dimensions: Vec<String> = sparsity.tables((2, "dim_metadata"))?.iter().map(dimension).collect::<Result<_>>()?;
+    let text = format!(
+        "#tfl.sparsity_parameter<traversal_order = {:?}, block_map = {:?}, dim_metadata = {}>",
+        sparsity.ints((0, "traversal_order"), DType::I32)?,
+        sparsity.ints((1, "block_map"), DType::I32)?,
+        dimensions.join(", "),
+    );
+    Ok(Attribute::Opaque(text.into()))
 }

@@ -1,5 +1,12 @@
-//! Transforms, factorizations, normalizations and random numbers.
+//! Fourier transforms, random numbers, hashes of features, and the ops that end detection models.
+
+mod boxes;
+mod detection;
+mod fingerprint;
+mod signal;
+mod suppression;
+mod text;
 
 use crate::ops::Family;
 
-pub(in crate::ops) const OPS: Family = &[];
+pub(in crate::ops) const OPS: Family = &[detection::OPS, signal::OPS, suppression::OPS, text::OPS];

@@ -7,7 +7,7 @@ use kernels::requantize::{Rescale, Rounding};
 
 use super::direction::{Walk, depth};
 use super::lstm_operands::clip;
-use super::weights::{Scale, check_f32, check_shape, linear, matrix, reals, rounding};
+use super::weights::{Scale, activation, check_f32, check_shape, linear, matrix, reals, rounding};
 use crate::error::{ensure, invalid, unsupported};
 use crate::eval::Rule;
 use crate::ops::{Inputs, OpDef, Prepare, Step};
@@ -26,12 +26,9 @@ pub(super) const OPS: &[OpDef] = &[OpDef::new("tfl.basic_lstm", prepare).rules(&
 fn prepare(op: &mut Prepare) -> Result<Step> {
     let [input, hidden, weights, bias, cell] = op.operands()?;
     op.attr_case("kernel_type", Some("BASIC"), &[("BASIC", ())])?;
-    let activation: &str = op.attr_or("fused_activation_function", "TANH")?;
-    if activation != "TANH" || clip(op, "cell_clip")? != 0.0 || clip(op, "proj_clip")? != 0.0 {
-        return Err(unsupported!(
-            "a basic LSTM has no cell_clip, no proj_clip, and no fused_activation_function but TANH"
-        ));
-    }
+    // The kernel always uses tanh and never clips, so these are only checked.
+    activation(op)?;
+    clip(op, "cell_clip").and(clip(op, "proj_clip"))?;
     let (batches, inputs, cells) = (Walk::of_step(op)?.batches, depth(op, 0)?, depth(op, 1)?);
     matrix(op, 2)?;
     check_shape(op, 1, &[batches, cells])?;

@@ -1,7 +1,7 @@
 //! The full LSTMs, and their float and hybrid form.
 
-use kernels::recurrent::Feed;
 use kernels::recurrent::float_lstm::{FloatLstm, Gate};
+use kernels::recurrent::{Activation, Feed};
 
 use super::direction::{Kernel, Layer, Sources, Walk, float_step};
 use super::integer_lstm::{self, RULES};
@@ -63,6 +63,9 @@ impl Layer for LstmOperands {
     fn kernel(&self, op: &Prepare) -> Result<Kernel> {
         let (activation, cell_clip, projection_clip) =
             (activation(op)?, clip(op, "cell_clip")?, clip(op, "proj_clip")?);
+        // The other modes model the integer kernel, which knows only tanh.
+        let is_integer = op.written_element(0).is_some_and(|input| input.quant.is_some());
+        let activation = if is_integer { Activation::Tanh } else { activation };
         let stacked =
             |position: fn(&GateOperands) -> Option<usize>| self.gates.iter().filter_map(position).collect::<Vec<_>>();
         let (mut gates, mut biases) = (Vec::new(), Vec::new());

@@ -1,0 +1,155 @@
+//! Non-max suppression, as LiteRT (`reference/non_max_suppression.h`) and TensorFlow each do it.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+
+use super::boxes::{Corners, overlap};
+use crate::error::ensure;
+use crate::ops::{OpDef, Prepare, Step};
+use crate::tensor::Spec;
+use crate::{DType, Result, Tensor, Value};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tfl.non_max_suppression_v4", |op| prepare(op, Runtime::Lite, 4)),
+    OpDef::new("tfl.non_max_suppression_v5", |op| prepare(op, Runtime::Lite, 5)),
+    OpDef::new("tf.NonMaxSuppressionV2", |op| prepare(op, Runtime::TensorFlow, 2)),
+    OpDef::new("tf.NonMaxSuppressionV3", |op| prepare(op, Runtime::TensorFlow, 3)),
+    OpDef::new("tf.NonMaxSuppressionV4", |op| prepare(op, Runtime::TensorFlow, 4)),
+    OpDef::new("tf.NonMaxSuppressionV5", |op| prepare(op, Runtime::TensorFlow, 5)),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Runtime {
+    Lite,
+    TensorFlow,
+}
+
+fn prepare(op: &mut Prepare, runtime: Runtime, version: usize) -> Result<Step> {
+    let (operands, expected) = (op.all_operands()?, [4, 5, 5, 6][version - 2]);
+    ensure!(operands.len() == expected, "expected {expected} operands, found {}", operands.len());
+    let (boxes, scores) = (&operands[0], &operands[1]);
+    ensure!(matches!(boxes.shape(), [_, 4]), "expected boxes of shape [n, 4], found {boxes}");
+    ensure!(scores.shape() == &boxes.shape()[..1], "expected a score for each box of {boxes}, found {scores}");
+    for (position, spec) in operands.iter().enumerate() {
+        ensure!(position < 2 || spec.rank() == 0, "expected a scalar as operand {position}, found {spec}");
+        ensure!(position == 2 || spec.dtype() == DType::F32, "expected f32 as operand {position}, found {spec}");
+    }
+    // The indices, in version 5 their scores, and from version 4 on their count.
+    let types = [(DType::I32, true), (DType::F32, version == 5), (DType::I32, version >= 4)];
+    let types: Vec<DType> = types.into_iter().filter_map(|(dtype, is_there)| is_there.then_some(dtype)).collect();
+    ensure!(op.result_count() == types.len(), "expected {} results, found {}", types.len(), op.result_count());
+
+    let limit = op.int_value(2)?;
+    ensure!(limit >= 0, "expected a `max_output_size` that is not negative, found {limit}");
+    let (limit, is_padded) = (limit as usize, runtime == Runtime::Lite || op.attr_or("pad_to_max_output_size", false)?);
+    let specs = move |len: usize| {
+        let shape = |position: usize| if position == 0 || position + 1 < types.len() { vec![len] } else { Vec::new() };
+        types.iter().enumerate().map(|(position, &dtype)| Spec::new(shape(position), dtype)).collect::<Vec<_>>()
+    };
+    if is_padded {
+        specs(limit).iter().try_for_each(|spec| op.result_like(spec).map(drop))?;
+    }
+    Ok(Step::general(move |_, operands| {
+        let selected = Selection::new(runtime, operands)?.run(operands, limit)?;
+        let result = |spec: Spec| match (spec.rank(), spec.dtype()) {
+            (0, _) => Tensor::from_values(spec, [selected.len()]),
+            (_, DType::I32) => Tensor::from_values(spec, selected.iter().map(|chosen| chosen.index)),
+            _ => Tensor::from_values(spec, selected.iter().map(|chosen| chosen.score)),
+        };
+        specs(if is_padded { limit } else { selected.len() }).into_iter().map(|spec| Ok(result(spec)?.into())).collect()
+    }))
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    index: usize,
+    /// Never NaN while in the queue.
+    score: f32,
+    /// Decides between equal scores. LiteRT leaves that to its heap, whose moves `BinaryHeap` shares.
+    rank: usize,
+    /// How many of the selected boxes have already lowered the score.
+    compared: usize,
+}
+
+impl Ord for Candidate {
+    fn cmp(&self, other: &Candidate) -> Ordering {
+        self.score.partial_cmp(&other.score).unwrap_or(Ordering::Equal).then(other.rank.cmp(&self.rank))
+    }
+}
+
+impl PartialOrd for Candidate {
+    fn partial_cmp(&self, other: &Candidate) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Candidate {
+    fn eq(&self, other: &Candidate) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Candidate {}
+
+struct Selection {
+    runtime: Runtime,
+    overlap_threshold: f32,
+    score_threshold: f32,
+    /// Above 0, overlaps lower scores.
+    sigma: f32,
+}
+
+impl Selection {
+    fn new(runtime: Runtime, operands: &[Value]) -> Result<Selection> {
+        let scalar = |position: usize| Some(operands.get(position)?.as_tensor()?.as_slice::<f32>()[0]);
+        let (overlap_threshold, sigma) = (scalar(3).unwrap_or(0.0), scalar(5).unwrap_or(0.0));
+        let is_fraction = runtime == Runtime::Lite || (0.0..=1.0).contains(&overlap_threshold);
+        ensure!(is_fraction, "expected an `iou_threshold` from 0 to 1, found {overlap_threshold}");
+        ensure!(sigma >= 0.0, "expected a `soft_nms_sigma` that is not negative, found {sigma}");
+        Ok(Selection { runtime, overlap_threshold, score_threshold: scalar(4).unwrap_or(f32::MIN), sigma })
+    }
+
+    fn run(&self, operands: &[Value], limit: usize) -> Result<Vec<Candidate>> {
+        let (boxes, scores) = (operands[0].tensor()?.as_slice::<Corners>(), operands[1].tensor()?.as_slice::<f32>());
+        let (mut queue, is_lite) = (BinaryHeap::new(), self.runtime == Runtime::Lite);
+        for (index, &score) in scores.iter().enumerate().filter(|(_, score)| **score > self.score_threshold) {
+            queue.push(Candidate { index, score, rank: if is_lite { 0 } else { index }, compared: 0 });
+        }
+        let (limit, mut selected) = (limit.min(queue.len()), Vec::new());
+        while let Some(candidate) = queue.pop().filter(|_| selected.len() < limit) {
+            let Some(score) = self.lowered(&candidate, &selected[candidate.compared..], boxes) else { continue };
+            let (is_selected, next) =
+                (score == candidate.score, Candidate { score, compared: selected.len(), ..candidate });
+            if is_selected {
+                selected.push(next);
+            }
+            // LiteRT also puts a selected box back, so one that does not overlap itself is selected again.
+            if score > self.score_threshold && (is_lite || !is_selected) {
+                queue.push(next);
+            }
+        }
+        Ok(selected)
+    }
+
+    /// The candidate's score after the `selected` boxes have had their effect, unless one suppresses it.
+    fn lowered(&self, candidate: &Candidate, selected: &[Candidate], boxes: &[Corners]) -> Option<f32> {
+        let mut score = candidate.score;
+        for chosen in selected.iter().rev() {
+            let overlap = overlap(&boxes[candidate.index], &boxes[chosen.index]);
+            let is_suppressed = match self.runtime {
+                Runtime::Lite => overlap >= self.overlap_threshold,
+                Runtime::TensorFlow => self.sigma == 0.0 && overlap > self.overlap_threshold,
+            };
+            if is_suppressed {
+                return None;
+            }
+            if self.sigma > 0.0 {
+                score *= libm::exp((-0.5 / self.sigma * overlap * overlap).into()) as f32;
+            }
+            if score <= self.score_threshold {
+                break;
+            }
+        }
+        Some(score)
+    }
+}
