@@ -66,6 +66,19 @@ impl Affine {
         stored.wrapping_sub(self.zero_point) as f32 * self.scale
     }
 
+    /// A stored integer of at most 16 bits, less the zero point.
+    #[inline(always)]
+    pub fn centre(&self, stored: i32) -> i32 {
+        stored.wrapping_sub(self.zero_point as i32)
+    }
+
+    /// The inverse of [`Affine::centre`], clamped.
+    #[inline(always)]
+    pub fn offset(&self, centred: i32) -> i32 {
+        let [low, high] = [self.min, self.max].map(|bound| self.centre(bound as i32));
+        centred.max(low).min(high).wrapping_add(self.zero_point as i32)
+    }
+
     /// Whether every integer involved is exact in an f32, as the vector kernels need.
     fn is_small(&self) -> bool {
         [self.zero_point, self.min, self.max].iter().all(|value| value.unsigned_abs() < 1 << 20)
@@ -117,19 +130,22 @@ impl Storage {
     }
 }
 
-/// Calls `work` on matching pieces of `input` and `out`, which hold `len` elements, on several threads if that pays.
+/// Calls `work` on matching pieces of `input` and `out`, which hold `rows` rows, on several threads if that pays.
 pub(crate) fn in_pieces<A: Sync, B: Send>(
-    len: usize,
+    rows: usize,
     input: &[A],
     out: &mut [B],
     work: &(dyn Fn(&[A], &mut [B]) + Sync),
 ) {
     const PIECE: usize = 1 << 17;
-    if len < 2 * PIECE || rayon::current_num_threads() == 1 {
+    if input.len() < 2 * PIECE || rayon::current_num_threads() == 1 {
         return work(input, out);
     }
-    let pieces = out.par_chunks_mut(out.len() / len * PIECE).zip(input.par_chunks(input.len() / len * PIECE));
-    pieces.for_each(|(out, input)| work(input, out));
+    let (input_row, out_row) = (input.len() / rows, out.len() / rows);
+    let count = PIECE.div_ceil(input_row);
+    out.par_chunks_mut(count * out_row)
+        .zip(input.par_chunks(count * input_row))
+        .for_each(|(out, input)| work(input, out));
 }
 
 /// The parameters of a whole tensor.
@@ -212,7 +228,6 @@ fn dequantize_run(isa: Isa, affine: &Affine, storage: Storage, input: &[u8], out
 #[cfg(test)]
 mod tests {
     use proptest::collection::vec;
-    use proptest::test_runner::{Config, RngSeed};
     use proptest::{prop_assert_eq, prop_oneof, proptest, sample::select, strategy::Strategy};
 
     use super::*;
@@ -226,7 +241,7 @@ mod tests {
     ];
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(crate::pointwise::seeded())]
 
         #[test]
         fn runs_agree_with_the_scalar_functions(

@@ -1,5 +1,8 @@
 //! The fused activations of tfl ops (LiteRT's `kernel_util.h`).
 
+use kernels::elementwise::Kind;
+use kernels::pointwise::Bounds;
+
 use crate::error::unsupported;
 use crate::ops::Prepare;
 use crate::{Quantization, Result};
@@ -27,16 +30,22 @@ impl Activation {
         op.attr_case("fused_activation_function", Some("NONE"), &cases)
     }
 
-    /// The bounds of a float result. Even `NONE` has finite ones, so it clamps infinities.
-    pub fn float_range(self) -> Result<(f32, f32)> {
+    /// The real range that the activation clamps to.
+    pub fn bounds(self) -> Result<Bounds> {
         match self {
-            Activation::None => Ok((f32::MIN, f32::MAX)),
-            Activation::Relu => Ok((0.0, f32::MAX)),
-            Activation::ReluN1To1 => Ok((-1.0, 1.0)),
-            Activation::Relu6 => Ok((0.0, 6.0)),
+            Activation::None => Ok(Bounds::NONE),
+            Activation::Relu => Ok(Bounds(0.0, f64::INFINITY)),
+            Activation::ReluN1To1 => Ok(Bounds(-1.0, 1.0)),
+            Activation::Relu6 => Ok(Bounds(0.0, 6.0)),
             Activation::Tanh => Err(unsupported!("fused_activation_function TANH is not supported on this op")),
             Activation::SignBit => Err(unsupported!("fused_activation_function SIGN_BIT is not supported on this op")),
         }
+    }
+
+    /// The bounds of an f32 result. Even `NONE` has finite ones, so it clamps infinities.
+    pub fn float_range(self) -> Result<(f32, f32)> {
+        let Bounds(low, high) = self.bounds()?.finite(Kind::F32);
+        Ok((low as f32, high as f32))
     }
 
     /// The bounds of a quantized result, within the whole range of its storage type.

@@ -4,7 +4,7 @@ use kernels::pointwise::CodeMap;
 use kernels::quantize::{Affine, Grid, Rounding, Storage};
 use kernels::strided::{Walk, strides};
 
-use crate::error::{invalid, unsupported};
+use crate::error::{ensure, invalid, unsupported};
 use crate::ops::{Prepare, Step, Trace};
 use crate::tensor::{Granularity, Scalar, Spec};
 use crate::{DType, Quantization, Result};
@@ -137,4 +137,42 @@ pub(super) fn dequantize(op: &mut Prepare, quant: &Quantization, shape: &[usize]
 /// A step for the rare forms: `function` has each operand value, with its position.
 pub(super) fn each_element<R: Into<Scalar>>(function: impl Fn(usize, Scalar) -> R + Send + Sync + 'static) -> Step {
     Step::unary(move |x, out| out.assign(x.values().enumerate().map(|(position, x)| function(position, x))))
+}
+
+pub(super) fn expect_f32(spec: &Spec) -> Result<()> {
+    ensure!(spec.dtype() == DType::F32, "expected f32, found {spec}");
+    Ok(())
+}
+
+/// The channels of a TensorFlow op whose parameters are operands: one, or those of an axis.
+#[derive(Clone, Copy)]
+pub(super) struct Channels {
+    pub axis: Option<usize>,
+    pub count: usize,
+    stride: usize,
+}
+
+impl Channels {
+    /// The attribute `name` is an axis of `input`, or -1 for none.
+    pub fn of(op: &Prepare, name: &str, input: &Spec) -> Result<Channels> {
+        let (axis, shape) = (op.attr_or(name, -1i64)?, input.shape());
+        ensure!((-1..shape.len() as i64).contains(&axis), "attribute `{name}` is {axis}, but the input is {input}");
+        Ok(match usize::try_from(axis) {
+            Ok(axis) => Channels { axis: Some(axis), count: shape[axis], stride: shape[axis + 1..].iter().product() },
+            Err(_) => Channels { axis: None, count: 1, stride: 1 },
+        })
+    }
+
+    /// Checks that the operand at `position` has one element of `dtype` for each channel.
+    pub fn check(&self, op: &Prepare, position: usize, dtype: DType) -> Result<()> {
+        let (found, count) = (op.operand(position)?, self.count);
+        let fits = found.len() == count && found.rank() <= 1 && found.dtype() == dtype;
+        ensure!(fits, "expected {count} of {dtype} as operand {position}, found {found}");
+        Ok(())
+    }
+
+    /// The channel of the element at row-major `position`.
+    pub fn at(&self, position: usize) -> usize {
+        position / self.stride % self.count
+    }
 }

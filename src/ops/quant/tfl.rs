@@ -3,22 +3,21 @@
 use kernels::quantize::{Affine, Rounding};
 use kernels::requantize::{self, Rescale};
 
-use super::convert::{self, Roundings, code_map, each_element, position, quantization};
+use super::convert::{self, Roundings, code_map, each_element, expect_f32, position, quantization};
 use crate::error::ensure;
 use crate::eval::Rule;
 use crate::ir::Attributes;
 use crate::ops::{OpDef, Prepare, Role, Step};
 use crate::tensor::Spec;
-use crate::{DType, Quantization, Result};
+use crate::{DType, Error, ErrorKind, Quantization, Result};
 
 pub(super) const OPS: &[OpDef] = &[
-    OpDef::new("tfl.quantize", quantize).role(Role::Quantize).rules(RULES),
+    OpDef::new("tfl.quantize", quantize).role(Role::Quantize).rules(&[&FROM_FLOAT, &FROM_INT8, &FROM_INT16]),
     OpDef::new("tfl.dequantize", dequantize).role(Role::Quantize),
+    OpDef::new("tfl.NumericVerify", numeric_verify),
 ];
 
-const RULES: &[&Rule] = &[&FROM_FLOAT, &FROM_INT8, &FROM_INT16];
-
-static FROM_FLOAT: Rule = Rule {
+const FROM_FLOAT: Rule = Rule {
     name: "quantize.float",
     about: "How f32 is quantized with one scale: `divide-away` is round(x / s), ties away from zero; `divide-even` \
             rounds x / s + z to even; `reciprocal` is x * (1 / s), ties to even; `reciprocal-blocks` does that in \
@@ -27,7 +26,7 @@ static FROM_FLOAT: Rule = Rule {
     builtin: ["divide-away", "reciprocal-blocks", "reciprocal-int8", "divide-away", "divide-away"],
 };
 
-static FROM_INT8: Rule = Rule {
+const FROM_INT8: Rule = Rule {
     name: "quantize.int8",
     about: "How 8 bits are requantized to 8 bits: `double-up-blocks` is `double-up` in blocks of 16 and `double` in \
             the tail; `q8` has a multiplier with 8 fraction bits where the sign stays, and else is `double-up-blocks`.",
@@ -35,7 +34,7 @@ static FROM_INT8: Rule = Rule {
     builtin: ["double", "double-up-blocks", "q8", "double", "single"],
 };
 
-static FROM_INT16: Rule = Rule {
+const FROM_INT16: Rule = Rule {
     name: "quantize.int16",
     about: "The rounding of a requantization from or to any type but one of 8 bits.",
     choices: requantize::Rounding::NAMES,
@@ -165,4 +164,29 @@ fn dequantize(op: &mut Prepare) -> Result<Step> {
         return convert::dequantize(op, &from, operand.shape());
     }
     Ok(each_element(move |position, q| from.affine(from.channel(operand.shape(), position)).dequantize(q.to_i64())))
+}
+
+/// The dequantized input less its float reference. With `log_if_failed`, a difference of more than `tolerance` steps
+/// fails the run (`numeric_verify.cc`).
+fn numeric_verify(op: &mut Prepare) -> Result<Step> {
+    let [input, reference] = op.operands()?;
+    expect_f32(&reference)?;
+    ensure!(input.shape() == reference.shape(), "the input is {input}, but the reference is {reference}");
+    ensure!(input.quant().is_some() || input.dtype().is_float(), "expected a quantized or float input, found {input}");
+    op.result_like(&reference)?;
+    let tolerance: f32 = op.attr_or("tolerance", 0.1)?;
+    let is_checked = op.attr_or("log_if_failed", false)? && tolerance >= 0.1;
+    Ok(Step::kernel(move |inputs, outputs| {
+        let pairs = inputs[0].values().zip(inputs[1].as_slice::<f32>());
+        for (position, (out, (value, expected))) in outputs[0].as_mut_slice().iter_mut().zip(pairs).enumerate() {
+            let affine = input.quant().map(|quant| quant.affine(quant.channel(input.shape(), position)));
+            let found = affine.map_or(value.to_f64() as f32, |affine| affine.dequantize(value.to_i64()));
+            *out = kernels::float::canonical_f32(found - expected);
+            if is_checked && affine.is_some_and(|affine| (found - expected).abs() > tolerance * affine.scale) {
+                let message = format!("element {position} is {found}, more than {tolerance} steps from {expected}");
+                return Err(Error::new(ErrorKind::Mismatch, message));
+            }
+        }
+        Ok(())
+    }))
 }

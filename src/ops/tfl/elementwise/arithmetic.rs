@@ -1,0 +1,249 @@
+//! The binary ops that have integer kernels with scales: `add`, `sub`, `mul`, `div`, `squared_difference`, `prelu`.
+
+use kernels::elementwise::{BinaryOp, Kind};
+use kernels::pointwise::quantized::{Combine, Formula, Types};
+use kernels::pointwise::{Arithmetic, Bounds};
+use kernels::quantize::Affine;
+use kernels::requantize::{Rescale, Rounding};
+use kernels::strided::broadcast_strides;
+
+use super::types::{Sides, is_scaled, kernel_type, rescale_rule, rounding};
+use crate::error::ensure;
+use crate::eval::{Rule, via_float};
+use crate::ops::common::activation::Activation;
+use crate::ops::{Inputs, OpDef, Prepare, Step, Trace};
+use crate::tensor::Scalar;
+use crate::{DType, Result};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tfl.add", add).strided().rules(&[&INFINITY, &ADD_INT8, &ADD_INT16, &ADD_SHIFTS]),
+    OpDef::new("tfl.sub", sub).strided().rules(&[&INFINITY, &ADD_INT8, &ADD_INT16, &ADD_SHIFTS, &SUB_FACTOR]),
+    OpDef::new("tfl.mul", mul).strided().rules(&[&INFINITY, &MUL_INT8, &MUL_INT16, &MUL_FACTOR]),
+    OpDef::new("tfl.div", div).strided().rules(&[&INFINITY, &DIV]),
+    OpDef::new("tfl.squared_difference", squared_difference).strided().rules(&[&SQUARED_DIFFERENCE]),
+    OpDef::new("tfl.prelu", prelu).strided().rules(&[&PRELU, &MUL_FACTOR]),
+];
+
+const INFINITY: Rule = Rule {
+    name: "add.infinity",
+    about: "Whether a float add, sub, mul or div clamps an infinite result to the largest finite value.",
+    choices: &["clamp", "keep"],
+    builtin: ["clamp", "clamp", "keep", "clamp", "clamp"],
+};
+
+const ADD_INT8: Rule = Rule {
+    name: "add.int8",
+    about: "The rounding of each of the three rescales of an 8-bit add or sub; `linear` is one sum of two products \
+            with 21-bit multipliers, rounded once with ties up.",
+    choices: &["double", "double-up", "single", "f32", "f64", "linear"],
+    builtin: ["double", "double", "linear", "double", "single"],
+};
+
+const ADD_INT16: Rule = rescale_rule("add.int16", "The rounding of each of the three rescales of a 16-bit add or sub.");
+
+const ADD_SHIFTS: Rule = Rule {
+    name: "add.powers_of_two",
+    about: "Whether a 16-bit add or sub whose scales are powers of two only shifts, or rescales as any other.",
+    choices: &["shift", "rescale"],
+    builtin: ["shift", "shift", "shift", "rescale", "shift"],
+};
+
+const SUB_FACTOR: Rule = Rule {
+    name: "sub.factor",
+    about: "The precision in which sub divides its scales.",
+    choices: &["f32", "f64"],
+    builtin: ["f64", "f64", "f64", "f32", "f64"],
+};
+
+const MUL_INT8: Rule = Rule {
+    builtin: ["double", "double", "f32", "double", "single"],
+    ..rescale_rule("mul.int8", "The rounding of an 8-bit product.")
+};
+
+const MUL_INT16: Rule = rescale_rule("mul.int16", "The rounding of a 16-bit product.");
+
+const MUL_FACTOR: Rule = Rule {
+    name: "mul.factor",
+    about: "The precision in which mul and prelu multiply and divide their scales.",
+    choices: &["f32", "f64"],
+    builtin: ["f32", "f32", "f32", "f64", "f32"],
+};
+
+const DIV: Rule = rescale_rule("div.requantize", "The rounding of a quantized quotient.");
+const SQUARED_DIFFERENCE: Rule =
+    rescale_rule("squared_difference.requantize", "The rounding of each of the three rescales of squared_difference.");
+const PRELU: Rule = rescale_rule("prelu.requantize", "The rounding of a quantized prelu.");
+
+/// The integer kernel for these types, if LiteRT has one.
+type Choose = fn(&Prepare, &Sides, &Types) -> Result<Option<Formula>>;
+
+fn add(op: &mut Prepare) -> Result<Step> {
+    fused(op, Arithmetic::Add, |op, sides, types| sum(op, sides, types, Combine::Add))
+}
+
+fn sub(op: &mut Prepare) -> Result<Step> {
+    fused(op, Arithmetic::Sub, |op, sides, types| sum(op, sides, types, Combine::Sub))
+}
+
+fn sum(op: &Prepare, sides: &Sides, types: &Types, combine: Combine) -> Result<Option<Formula>> {
+    if sides.lhs.dtype() != sides.result.dtype() {
+        return Ok(None);
+    }
+    let single_precision = combine == Combine::Sub && op.rule(&SUB_FACTOR) == "f32";
+    let general = |headroom, rule| Formula::sum(types, combine, headroom, rounding(op, rule), single_precision);
+    Ok(Some(if sides.lhs.dtype() == DType::I16 {
+        let shifted = if op.attr_or("pot_scale_int16", true)? { Formula::shifted_sum(types, combine) } else { None };
+        shifted.filter(|_| op.rule(&ADD_SHIFTS) == "shift").unwrap_or_else(|| general(15, &ADD_INT16))
+    } else {
+        let linear = Formula::linear_sum(types, combine).filter(|_| op.rule(&ADD_INT8) == "linear");
+        linear.unwrap_or_else(|| general(20, &ADD_INT8))
+    }))
+}
+
+fn mul(op: &mut Prepare) -> Result<Step> {
+    fused(op, Arithmetic::Mul, |op, sides, types| {
+        let factor = || product_factor(op, types, types.rhs.scale);
+        Ok(match (sides.lhs.dtype(), sides.result.dtype()) {
+            (DType::I16, DType::I16) => Some(Formula::Product(Rescale::new(factor(), rounding(op, &MUL_INT16)))),
+            (DType::I16, _) => {
+                (types.lhs.zero_point == 0 && types.rhs.zero_point == 0).then_some(Formula::NarrowingProduct)
+            }
+            (operand, result) if operand == result => {
+                let rounding = match rounding(op, &MUL_INT8) {
+                    // XNNPACK leaves other factors to LiteRT.
+                    Rounding::F32 if !(1.0 / 65536.0..256.0).contains(&factor()) => Rounding::Double,
+                    rounding => rounding,
+                };
+                Some(Formula::Product(Rescale::new(factor(), rounding)))
+            }
+            _ => None,
+        })
+    })
+}
+
+/// The left side's scale times `scale`, over the result's.
+fn product_factor(op: &Prepare, types: &Types, scale: f32) -> f64 {
+    match op.rule(&MUL_FACTOR) {
+        "f32" => f64::from(types.lhs.scale * scale / types.result.scale),
+        _ => f64::from(types.lhs.scale) * f64::from(scale) / f64::from(types.result.scale),
+    }
+}
+
+fn div(op: &mut Prepare) -> Result<Step> {
+    fused(op, Arithmetic::Div, |op, sides, types| {
+        let factor = types.lhs.scale / (types.rhs.scale * types.result.scale);
+        let rescale = Rescale::new(factor.into(), rounding(op, &DIV));
+        Ok((sides.lhs.dtype() == sides.result.dtype()).then_some(Formula::Quotient(rescale)))
+    })
+}
+
+fn squared_difference(op: &mut Prepare) -> Result<Step> {
+    let sides = Sides::of(op)?;
+    if !is_scaled(&sides.lhs) {
+        return plain(op, &sides, Arithmetic::SquaredDifference, Bounds::NONE);
+    }
+    scaled(op, &sides, Activation::None, |op, sides, types| {
+        let formula = Formula::sum(types, Combine::SquaredDifference, 7, rounding(op, &SQUARED_DIFFERENCE), false);
+        Ok((sides.lhs.dtype().bits() == 8 && sides.result.dtype().bits() == 8).then_some(formula))
+    })
+}
+
+fn prelu(op: &mut Prepare) -> Result<Step> {
+    let sides = Sides::broadcast(op)?;
+    let Sides { lhs: input, rhs: alpha, result } = &sides;
+    ensure!(input.shape() == result.shape(), "alpha {alpha} does not broadcast to the input {input}");
+    let has_narrow_alpha = (input.dtype(), alpha.dtype()) == (DType::I16, DType::I8);
+    if !(has_narrow_alpha && [input, alpha, result].into_iter().all(is_scaled)) {
+        Sides::of(op)?;
+    }
+    if !is_scaled(input) {
+        return plain(op, &sides, Arithmetic::Prelu, Bounds::NONE);
+    }
+    scaled(op, &sides, Activation::None, |op, sides, types| {
+        let rescale = |scale| Rescale::new(product_factor(op, types, scale), rounding(op, &PRELU));
+        let formula = Formula::Prelu { positive: rescale(1.0), negative: rescale(types.rhs.scale) };
+        Ok((sides.lhs.dtype() == sides.result.dtype()).then_some(formula))
+    })
+}
+
+/// An op with a fused activation.
+fn fused(op: &mut Prepare, arithmetic: Arithmetic, choose: Choose) -> Result<Step> {
+    let (sides, activation) = (Sides::of(op)?, Activation::of(op)?);
+    if is_scaled(&sides.lhs) {
+        return scaled(op, &sides, activation, choose);
+    }
+    let (kind, bounds) = (sides.lhs.dtype().kind()?, activation.bounds()?);
+    if kind.is_complex() {
+        ensure!(activation == Activation::None, "complex numbers take no fused_activation_function");
+        return sides.applying(op, arithmetic.counterpart().and_then(|op: BinaryOp| op.on(kind)));
+    }
+    let is_finite = kind.is_float() && op.rule(&INFINITY) == "clamp";
+    plain(op, &sides, arithmetic, if is_finite { bounds.finite(kind) } else { bounds })
+}
+
+fn plain(op: &mut Prepare, sides: &Sides, arithmetic: Arithmetic, bounds: Bounds) -> Result<Step> {
+    let (dtype, kind) = (sides.lhs.dtype(), sides.lhs.dtype().kind()?);
+    explain(op, move |[a, b], trace| {
+        let (exact, clamped) = match (a, b) {
+            (Scalar::Int(a), Scalar::Int(b)) => {
+                let exact = arithmetic.integer(kind, a, b);
+                (Scalar::Int(exact), Scalar::Int(bounds.integers().clamp(exact)))
+            }
+            _ => {
+                let rounded = kind.round(arithmetic.real(kind, a.to_f64(), b.to_f64()));
+                (rounded.into(), bounds.clamp(rounded).into())
+            }
+        };
+        trace.note("lhs", a.show(dtype));
+        trace.note("rhs", b.show(dtype));
+        trace.note(format_args!("result in {dtype}"), exact.show(dtype));
+        if bounds != Bounds::NONE {
+            trace.note(format_args!("clamped to [{:?}, {:?}]", bounds.0 as f32, bounds.1 as f32), clamped.show(dtype));
+        }
+    });
+    sides.applying(op, arithmetic.on(kind, bounds))
+}
+
+fn scaled(op: &mut Prepare, sides: &Sides, activation: Activation, choose: Choose) -> Result<Step> {
+    let specs = [&sides.lhs, &sides.rhs, &sides.result];
+    let ([Some(lhs), Some(rhs), Some(result)], Some(quant)) = (specs.map(kernel_type), sides.result.quant()) else {
+        return via_float(op, op.def.prepare);
+    };
+    let (min, max) = activation.quantized_range(quant)?;
+    let types = Types { lhs, rhs, result: Affine { min: min.into(), max: max.into(), ..result } };
+    let Some(formula) = choose(op, sides, &types)? else { return via_float(op, op.def.prepare) };
+    explain(op, move |stored, trace| trace_scaled(&formula, &types, stored.map(|value| value.to_i64() as i32), trace));
+    let kinds: [Kind; 3] = [sides.lhs.dtype().kind()?, sides.rhs.dtype().kind()?, sides.result.dtype().kind()?];
+    sides.applying(op, Some(formula.on(types, kinds)))
+}
+
+fn trace_scaled(formula: &Formula, types: &Types, [lhs, rhs]: [i32; 2], trace: &mut Trace) {
+    for (name, stored, side) in [("lhs", lhs, types.lhs), ("rhs", rhs, types.rhs)] {
+        trace.note(name, stored);
+        trace.note(format_args!("{name} less its zero point {}", side.zero_point), side.centre(stored));
+    }
+    for (name, Rescale { real, multiplier, rounding }) in formula.rescales() {
+        let (mantissa, shift, rounding) = (multiplier.mantissa, multiplier.shift, Rounding::NAMES[rounding as usize]);
+        trace.note(name, format_args!("{real}: multiplier {mantissa}, shift {shift}, rounding {rounding}"));
+    }
+    let scaled = formula.trace(types.lhs.centre(lhs), types.rhs.centre(rhs), |label, value| trace.note(label, value));
+    let Affine { zero_point, min, max, .. } = types.result;
+    trace.note("in steps of the result", scaled);
+    trace.note(format_args!("plus the zero point {zero_point}"), i64::from(scaled) + zero_point);
+    trace.note(format_args!("clamped to [{min}, {max}]"), formula.at(types, lhs, rhs));
+}
+
+/// Explains an element from the two values that it is made of.
+fn explain(op: &mut Prepare, lines: impl Fn([Scalar; 2], &mut Trace) + Send + Sync + 'static) {
+    let shapes = [0, 1].map(|position| op.stored_shape(position).to_vec());
+    op.explain(|| {
+        move |inputs: &Inputs, index: &[usize], trace: &mut Trace| {
+            let value = |side: usize| {
+                let strides = broadcast_strides(&shapes[side], index.len());
+                inputs[side].get(index.iter().zip(strides).map(|(at, stride)| at * stride as usize).sum())
+            };
+            lines([value(0), value(1)], trace);
+            Ok(())
+        }
+    });
+}

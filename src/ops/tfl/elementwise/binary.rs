@@ -1,0 +1,73 @@
+//! The binary ops that know nothing of scales, and `add_n`.
+
+use kernels::elementwise::{Binary, BinaryOp, Kind};
+use kernels::pointwise::{Arithmetic, Bounds};
+
+use super::types::{Sides, is_scaled, wrong_type};
+use crate::Result;
+use crate::error::ensure;
+use crate::eval::via_float;
+use crate::ops::{OpDef, Prepare, Step};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tfl.maximum", |op| stored(op, Arithmetic::Maximum)).strided(),
+    OpDef::new("tfl.minimum", |op| stored(op, Arithmetic::Minimum)).strided(),
+    OpDef::new("tfl.floor_div", |op| stored(op, Arithmetic::FloorDiv)).strided(),
+    OpDef::new("tfl.floor_mod", |op| stored(op, Arithmetic::FloorMod)).strided(),
+    OpDef::new("tfl.right_shift", |op| stored(op, Arithmetic::RightShift)).strided(),
+    OpDef::new("tfl.pow", pow).strided(),
+    OpDef::new("tfl.atan2", |op| real(op, |kind| BinaryOp::Atan2.on(kind).filter(|_| kind.is_float()))).strided(),
+    OpDef::new("tfl.bitwise_xor", |op| bitwise(op, BinaryOp::Xor, Kind::is_integer)).strided(),
+    OpDef::new("tfl.logical_and", |op| bitwise(op, BinaryOp::And, |kind| kind == Kind::Bool)).strided(),
+    OpDef::new("tfl.logical_or", |op| bitwise(op, BinaryOp::Or, |kind| kind == Kind::Bool)).strided(),
+    OpDef::new("tfl.add_n", add_n),
+];
+
+/// LiteRT's kernel works on stored integers, whatever their scales.
+fn stored(op: &mut Prepare, arithmetic: Arithmetic) -> Result<Step> {
+    let sides = Sides::of(op)?;
+    if sides.lhs.dtype() != sides.result.dtype() {
+        return via_float(op, op.def.prepare);
+    }
+    sides.applying(op, arithmetic.on(sides.lhs.dtype().kind()?, Bounds::NONE))
+}
+
+/// LiteRT has no kernel for quantized operands.
+fn real(op: &mut Prepare, function: impl Fn(Kind) -> Option<Binary>) -> Result<Step> {
+    let sides = Sides::of(op)?;
+    if is_scaled(&sides.lhs) {
+        return via_float(op, op.def.prepare);
+    }
+    sides.applying(op, function(sides.lhs.dtype().kind()?))
+}
+
+fn pow(op: &mut Prepare) -> Result<Step> {
+    let [base, exponent] = op.operands()?;
+    let is_shared = exponent.len() == 1 && base.shape() != exponent.shape();
+    real(op, |kind| if is_shared { Arithmetic::SharedPower.on(kind, Bounds::NONE) } else { BinaryOp::Power.on(kind) })
+}
+
+fn bitwise(op: &mut Prepare, function: BinaryOp, takes: fn(Kind) -> bool) -> Result<Step> {
+    real(op, |kind| function.on(kind).filter(|_| takes(kind)))
+}
+
+/// A chain of `tfl.add`, as `optimized_ops::AddN` makes it on one thread. Every kernel set uses that.
+fn add_n(op: &mut Prepare) -> Result<Step> {
+    let (first, operands) = (op.operand(0)?, op.all_operands()?);
+    for other in &operands {
+        ensure!(other.shape() == first.shape() && other.dtype() == first.dtype(), "found both {first} and {other}");
+    }
+    if operands.iter().any(is_scaled) {
+        return via_float(op, add_n);
+    }
+    op.result_like(&first)?;
+    let kind = first.dtype().kind()?;
+    let bounds = if kind.is_float() { Bounds::NONE.finite(kind) } else { Bounds::NONE };
+    let add = Arithmetic::Add.on(kind, bounds).ok_or_else(|| wrong_type(&first))?;
+    Ok(Step::kernel(move |inputs, outputs| {
+        let sums = outputs[0].bytes_mut();
+        sums.copy_from_slice(inputs[0].bytes());
+        (1..inputs.len()).for_each(|position| add.accumulate(sums, inputs[position].bytes()));
+        Ok(())
+    }))
+}

@@ -1,0 +1,68 @@
+//! The unary ops whose result has another type: `cast`, `bucketize`, and the parts of complex numbers.
+
+use kernels::elementwise::{Kind, conversion};
+
+use super::types::wrong_type;
+use super::unary::same_as;
+use crate::error::ensure;
+use crate::ops::{OpDef, Prepare, Role, Step};
+use crate::tensor::{Scalar, check_memory};
+use crate::{DType, Result};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tfl.cast", cast).role(Role::Storage),
+    OpDef::new("tfl.bucketize", bucketize),
+    OpDef::new("tfl.real", |op| part(op, "stablehlo.real")),
+    OpDef::new("tfl.imag", |op| part(op, "stablehlo.imag")),
+    OpDef::new("tfl.complex_abs", |op| part(op, "stablehlo.abs")),
+];
+
+/// Converts stored values, whatever their scales (`cast.cc`).
+fn cast(op: &mut Prepare) -> Result<Step> {
+    let [operand] = op.operands()?;
+    let result = op.result(operand.shape())?;
+    let (from, to) = (operand.dtype().kind()?, result.dtype().kind()?);
+    if from == to {
+        return Ok(Step::forward([0]));
+    }
+    // A narrow float is reached through f32, which rounds twice where that cannot hold the operand.
+    if matches!(to, Kind::Small(_)) && from.bits() >= 32 && from.part() != Kind::F32 {
+        check_memory(operand.len().saturating_mul(4), &operand)?;
+        let (first, second) = (conversion(from, Kind::F32), conversion(Kind::F32, to));
+        return Ok(Step::unary(move |x, out| {
+            let mut singles = vec![0; 4 * x.len()];
+            first.apply([x.bytes()], &mut singles);
+            second.apply([&singles], out.bytes_mut());
+        }));
+    }
+    // A complex number is true if its real part is.
+    if from.is_complex() && to == Kind::Bool {
+        return Ok(Step::unary(|x, out| out.assign(x.values().map(Scalar::to_f64))));
+    }
+    let function = conversion(from, to);
+    Ok(Step::unary(move |x, out| function.apply([x.bytes()], out.bytes_mut())))
+}
+
+/// The number of boundaries that are not above each element (`bucketize.cc`).
+fn bucketize(op: &mut Prepare) -> Result<Step> {
+    let [operand] = op.operands()?;
+    let dtype = operand.dtype();
+    if operand.quant().is_some() || !(dtype.is_float() || dtype.is_integer()) {
+        return Err(wrong_type(&operand));
+    }
+    let boundaries: Vec<f32> = op.attr::<Vec<f64>>("boundaries")?.into_iter().map(|bound| bound as f32).collect();
+    ensure!(boundaries.is_sorted(), "attribute `boundaries` is not sorted");
+    op.result_like(&operand.with_element(DType::I32))?;
+    Ok(Step::unary(move |x, out| {
+        out.assign(x.values().map(|value| {
+            // C++ compares an integer with a float as floats.
+            let value = if let Scalar::Int(int) = value { f64::from(int as f32) } else { value.to_f64() };
+            boundaries.partition_point(|&bound| value >= f64::from(bound) || value.is_nan())
+        }));
+    }))
+}
+
+fn part(op: &mut Prepare, name: &str) -> Result<Step> {
+    let [operand] = op.operands()?;
+    if operand.dtype().is_complex() { same_as(op, name) } else { Err(wrong_type(&operand)) }
+}

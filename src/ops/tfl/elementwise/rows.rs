@@ -1,0 +1,147 @@
+//! The ops along the last axis: softmax and the normalizations.
+
+use kernels::elementwise::{Kind, convert};
+use kernels::pointwise::activation::Types;
+use kernels::pointwise::{normalization, softmax};
+
+use super::types::{Ends, rescale_rule, rounding, wrong_type};
+use crate::error::{ensure, invalid, unsupported};
+use crate::eval::{Rule, via_float};
+use crate::ops::common::activation::Activation;
+use crate::ops::quant::storage;
+use crate::ops::{OpDef, Prepare, Step};
+use crate::tensor::check_memory;
+use crate::{DType, Result};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tfl.softmax", |op| softmax(op, op.attr("beta")?, false)).rules(&[&SOFTMAX_INT8, &SOFTMAX_INT16]),
+    OpDef::new("tfl.log_softmax", |op| softmax(op, 1.0, true)).rules(&[&SOFTMAX_INT8]),
+    OpDef::new("tfl.l2_normalization", l2_normalization).rules(&[&L2]),
+    OpDef::new("tfl.local_response_normalization", local_response_normalization).rules(&[&WINDOW]),
+];
+
+const SOFTMAX_INT8: Rule = Rule {
+    name: "softmax.int8",
+    about: "8-bit softmax and log_softmax: 32-bit fixed point after a rescale with this rounding, or a table of f32 \
+            exponentials.",
+    choices: &["double", "single", "float-table"],
+    builtin: ["double", "float-table", "float-table", "double", "single"],
+};
+
+const SOFTMAX_INT16: Rule = rescale_rule("softmax.int16", "The rounding of the arguments of a 16-bit softmax's table.");
+const L2: Rule = rescale_rule("l2_normalization.int8", "The rounding of an 8-bit l2_normalization.");
+
+const WINDOW: Rule = Rule {
+    name: "local_response_normalization.window",
+    about: "Whether the sum takes in channel c + radius, or ends one short of it.",
+    choices: &["short", "symmetric"],
+    builtin: ["short", "symmetric", "symmetric", "short", "short"],
+};
+
+fn depth(ends: &Ends) -> Result<usize> {
+    ends.operand
+        .shape()
+        .last()
+        .copied()
+        .ok_or_else(|| invalid!("expected a rank of at least 1, found {}", ends.operand))
+}
+
+/// Declares the result, and runs a kernel of f32. Narrower floats are widened for it.
+fn in_f32(op: &mut Prepare, ends: &Ends, kernel: impl Fn(&[f32], &mut [f32]) + Send + Sync + 'static) -> Result<Step> {
+    op.result(ends.operand.shape())?;
+    match ends.operand.dtype().kind()? {
+        Kind::F32 => Ok(Step::unary(move |x, out| kernel(x.as_slice(), out.as_mut_slice()))),
+        kind @ Kind::Small(_) => {
+            check_memory(ends.operand.len().saturating_mul(8), &ends.operand)?;
+            Ok(Step::unary(move |x, out| {
+                let (mut operand, mut result) = (vec![0.0; x.len()], vec![0.0; x.len()]);
+                convert(kind, Kind::F32, x.bytes(), bytemuck::cast_slice_mut(&mut operand));
+                kernel(&operand, &mut result);
+                convert(Kind::F32, kind, bytemuck::cast_slice(&result), out.bytes_mut());
+            }))
+        }
+        Kind::F64 => Err(unsupported!("f64 is not supported on this op")),
+        _ => Err(wrong_type(&ends.operand)),
+    }
+}
+
+fn softmax(op: &mut Prepare, beta: f32, is_log: bool) -> Result<Step> {
+    let ends = Ends::of(op)?;
+    let depth = depth(&ends)?;
+    if !ends.is_quantized() {
+        let kernel = softmax::Float { depth, beta, is_log, kind: ends.operand.dtype().kind()? };
+        return in_f32(op, &ends, move |x, out| kernel.apply(x, out));
+    }
+    let Some(kernel) = ends.mixed_types().and_then(|types| quantized_softmax(op, &ends, types, beta, is_log)) else {
+        return via_float(op, op.def.prepare);
+    };
+    op.result(ends.operand.shape())?;
+    let storages = [storage(ends.operand.dtype())?, storage(ends.result.dtype())?];
+    Ok(Step::unary(move |x, out| kernel.apply(storages, depth, x.bytes(), out.bytes_mut())))
+}
+
+/// The kernel for the types and result parameters that LiteRT accepts.
+fn quantized_softmax(op: &Prepare, ends: &Ends, types: Types, beta: f32, is_log: bool) -> Option<softmax::Quantized> {
+    let result = types.result;
+    let result_is =
+        |scale: f32, zero_point| (result.scale / scale - 1.0).abs() <= 1e-3 && result.zero_point == zero_point;
+    let is_accepted = match (ends.operand.dtype(), ends.result.dtype()) {
+        (DType::I8, DType::I8) | (DType::U8, DType::U8) if is_log => result_is(1.0 / 16.0, result.max),
+        _ if is_log => false,
+        (DType::I8, DType::I8) => result_is(1.0 / 256.0, -128),
+        (DType::I16, DType::I16) => result_is(1.0 / 32768.0, 0),
+        (DType::U8, DType::U8) | (_, DType::I16) => true,
+        _ => false,
+    };
+    if !is_accepted {
+        None
+    } else if !ends.is_8_bit() {
+        Some(softmax::Quantized::interpolated(types, beta, rounding(op, &SOFTMAX_INT16)))
+    } else if op.rule(&SOFTMAX_INT8) == "float-table" {
+        Some(softmax::Quantized::float_table(types, beta, is_log))
+    } else {
+        softmax::Quantized::fixed_point(types, beta, is_log, rounding(op, &SOFTMAX_INT8))
+    }
+}
+
+fn l2_normalization(op: &mut Prepare) -> Result<Step> {
+    let ends = Ends::of(op)?;
+    let depth = depth(&ends)?;
+    if Activation::of(op)? != Activation::None {
+        return Err(unsupported!("a fused_activation_function is not supported on this op, as in LiteRT"));
+    }
+    if !ends.is_quantized() {
+        return in_f32(op, &ends, move |x, out| normalization::l2(depth, x, out));
+    }
+    let is_accepted =
+        |types: &Types| types.result.scale == 1.0 / 128.0 && types.result.zero_point == types.result.min + 128;
+    let Some(types) = ends.types().filter(|types| ends.is_8_bit() && is_accepted(types)) else {
+        return via_float(op, l2_normalization);
+    };
+    op.result(ends.operand.shape())?;
+    let kernel = normalization::QuantizedL2 {
+        types,
+        storage: storage(ends.operand.dtype())?,
+        rounding: rounding(op, &L2),
+        depth,
+    };
+    Ok(Step::unary(move |x, out| kernel.apply(x.bytes(), out.bytes_mut())))
+}
+
+fn local_response_normalization(op: &mut Prepare) -> Result<Step> {
+    let ends = Ends::of(op)?;
+    ensure!(ends.operand.rank() == 4, "expected an operand of rank 4, found {}", ends.operand);
+    if ends.is_quantized() {
+        return via_float(op, local_response_normalization);
+    }
+    let radius: usize = op.attr("radius")?;
+    let kernel = normalization::LocalResponse {
+        depth: depth(&ends)?,
+        before: radius,
+        after: radius + usize::from(op.rule(&WINDOW) == "symmetric"),
+        bias: op.attr("bias")?,
+        alpha: op.attr("alpha")?,
+        beta: op.attr("beta")?,
+    };
+    in_f32(op, &ends, move |x, out| kernel.apply(x, out))
+}

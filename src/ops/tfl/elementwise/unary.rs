@@ -1,0 +1,90 @@
+//! The mathematical functions of one operand (LiteRT's `elementwise.cc` and `exp.cc`).
+
+use kernels::pointwise::activation::{Map, Types};
+use kernels::pointwise::{FloatFunction, table};
+
+use super::types::{Ends, rescale_rule, rounding, wrong_type};
+use crate::eval::{Rule, via_float};
+use crate::ir::Attributes;
+use crate::ops::{OpDef, Prepare, Step};
+use crate::{DType, Result};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tfl.abs", abs).rules(&[&ABS]),
+    OpDef::new("tfl.sqrt", |op| unary(op, Float::Stablehlo("stablehlo.sqrt"), |_, _, types| Some(types.sqrt()))),
+    OpDef::new("tfl.rsqrt", rsqrt).rules(&[&RSQRT]),
+    OpDef::new("tfl.exp", |op| tabulated(op, FloatFunction::Exp)),
+    OpDef::new("tfl.log", |op| tabulated(op, FloatFunction::Log)),
+    OpDef::new("tfl.neg", |op| floats_only(op, Float::Stablehlo("stablehlo.negate"))),
+    OpDef::new("tfl.sin", |op| floats_only(op, Float::Stablehlo("stablehlo.sine"))),
+    OpDef::new("tfl.cos", |op| floats_only(op, Float::Stablehlo("stablehlo.cosine"))),
+    OpDef::new("tfl.floor", |op| floats_only(op, Float::Stablehlo("stablehlo.floor"))),
+    OpDef::new("tfl.ceil", |op| floats_only(op, Float::Stablehlo("stablehlo.ceil"))),
+    OpDef::new("tfl.round", |op| floats_only(op, Float::Own(FloatFunction::Round))),
+    OpDef::new("tfl.sign", |op| floats_only(op, Float::Own(FloatFunction::Sign))),
+    OpDef::new("tfl.square", |op| floats_only(op, Float::Own(FloatFunction::Square))),
+    OpDef::new("tfl.logical_not", logical_not),
+];
+
+const ABS: Rule = rescale_rule("abs.requantize", "The rounding of a quantized abs.");
+const RSQRT: Rule = rescale_rule("rsqrt.int8", "The rounding of the last rescale of an 8-bit rsqrt.");
+
+/// What computes an op on floats and plain integers.
+#[derive(Clone, Copy)]
+pub(super) enum Float {
+    Own(FloatFunction),
+    /// The op of this name has the same bits.
+    Stablehlo(&'static str),
+}
+
+/// `integer` gives the kernel for quantized types, where LiteRT has one.
+pub(super) fn unary(
+    op: &mut Prepare,
+    float: Float,
+    integer: impl FnOnce(&Prepare, &Ends, Types) -> Option<Map>,
+) -> Result<Step> {
+    let ends = Ends::of(op)?;
+    if ends.is_quantized() {
+        return match ends.types().and_then(|types| integer(op, &ends, types)) {
+            Some(map) => ends.mapping(op, map),
+            None => via_float(op, op.def.prepare),
+        };
+    }
+    match float {
+        Float::Own(function) => ends.applying(op, function.on(ends.operand.dtype().kind()?)),
+        Float::Stablehlo(name) => same_as(op, name),
+    }
+}
+
+/// The step of a unary op of StableHLO.
+pub(super) fn same_as(op: &mut Prepare, name: &str) -> Result<Step> {
+    let [operand] = op.operands()?;
+    let result = op.result(operand.shape())?;
+    Ok(op.nested(name, &[(&operand).into()], &[result.element().clone()], Attributes::default())?.step)
+}
+
+fn floats_only(op: &mut Prepare, float: Float) -> Result<Step> {
+    unary(op, float, |_, _, _| None)
+}
+
+/// An op whose integer kernels are tables of the float function.
+pub(super) fn tabulated(op: &mut Prepare, function: FloatFunction) -> Result<Step> {
+    unary(op, Float::Own(function), |_, ends, types| {
+        Some(if ends.is_8_bit() { types.tabulated(function, table::entry) } else { types.interpolated(function) })
+    })
+}
+
+fn abs(op: &mut Prepare) -> Result<Step> {
+    unary(op, Float::Stablehlo("stablehlo.abs"), |op, _, types| Some(types.abs(rounding(op, &ABS))))
+}
+
+fn rsqrt(op: &mut Prepare) -> Result<Step> {
+    unary(op, Float::Own(FloatFunction::Rsqrt), |op, ends, types| {
+        Some(if ends.is_8_bit() { types.rsqrt(rounding(op, &RSQRT)) } else { types.interpolated(FloatFunction::Rsqrt) })
+    })
+}
+
+fn logical_not(op: &mut Prepare) -> Result<Step> {
+    let [operand] = op.operands()?;
+    if operand.dtype() == DType::Bool { same_as(op, "stablehlo.not") } else { Err(wrong_type(&operand)) }
+}
