@@ -1,1 +1,22 @@
-//! Reductions, windows, scans and sorts.
+//! Reductions, windows, pools, sorts and resizes.
+//!
+//! A float fold takes its terms in row-major order, so kernels vectorize across results and never along a sum.
+
+mod axes;
+mod fold;
+mod ring;
+mod order;
+mod pool;
+mod product;
+mod quantized;
+mod resize;
+mod window;
+
+pub use axes::{Lines, Reduction};
+pub use fold::{Along, Combiner, Fold, divide};
+pub use order::{Nan, Order, first_least, least_positions, merge_sort};
+pub use pool::{Pooling, average_pool_gradient, clamp, local_response_normalization};
+pub use product::multiply_matrices;
+pub use quantized::{DotRescale, QuantizedProduct, SumRescale, sum_stored};
+pub use resize::{Bilinear, Resize, Sampling};
+pub use window::{Slide, Window};

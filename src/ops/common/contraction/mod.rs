@@ -1,1 +1,116 @@
-//! Matrix products and convolutions: what the dialects share.
+//! Dot products and convolutions: what the dialects share.
+//!
+//! An op describes itself as a [`Contraction`]: loops with a stride in each operand. The operands are then arranged
+//! as matrices, and copied only if their layout demands it.
+
+mod arrange;
+pub(in crate::ops) mod convolution;
+pub(in crate::ops) mod dot;
+pub(in crate::ops) mod einsum;
+mod matrices;
+
+
+
+use kernels::reduction::multiply_matrices;
+
+use crate::ops::{Inputs, Prepare, Step, Trace};
+use crate::tensor::{Scalar, Spec};
+use crate::{DType, Result, Tensor};
+
+/// Writes the sums of products of the stored values of two tensors.
+pub(in crate::ops) type Kernel = Box<dyn Fn(&Tensor, &Tensor, &mut Tensor) -> Result<()> + Send + Sync>;
+
+/// The types of a contraction.
+pub(in crate::ops) struct Factors {
+    pub lhs: Spec,
+    pub rhs: Spec,
+    /// The right-hand side, if it is the same in every call.
+    pub weights: Option<Tensor>,
+    /// Both sides are converted to this type, and every product and partial sum is rounded to it.
+    pub sum: DType,
+    /// The left-hand factor that stands for padding.
+    pub padding: i64,
+}
+
+impl Factors {
+    pub fn of(op: &Prepare, [lhs, rhs]: [usize; 2], sum: DType) -> Result<Factors> {
+        Ok(Factors { lhs: op.operand(lhs)?, rhs: op.operand(rhs)?, weights: op.constant(rhs), sum, padding: 0 })
+    }
+}
+
+pub(in crate::ops) trait Contraction: Send + Sync {
+    /// The shape of the result.
+    fn shape(&self) -> Vec<usize>;
+
+    /// The number of terms in a sum.
+    fn depth(&self) -> usize;
+
+    /// The terms of one element of the result in order, as positions in the two operands. Padding has none on the left.
+    fn terms(&self, index: &[usize]) -> Vec<(Option<usize>, usize)>;
+
+    /// Called only if the result has elements, and they have terms.
+    fn plan(&self, op: &Prepare, factors: Factors) -> Result<Kernel>;
+
+    fn kernel(&self, op: &mut Prepare, factors: Factors) -> Result<Kernel> {
+        factors.sum.kind()?;
+        let macs = self.shape().into_iter().fold(self.depth(), usize::saturating_mul);
+        op.report_macs(macs);
+        if macs > 0 {
+            return self.plan(op, factors);
+        }
+        Ok(Box::new(|_, _, out| {
+            out.bytes_mut().fill(0);
+            Ok(())
+        }))
+    }
+}
+
+/// Declares the op's result as the contraction of the operands at `positions`, summed in the result's type.
+pub(in crate::ops) fn contract(
+    op: &mut Prepare,
+    contraction: impl Contraction + 'static,
+    positions: [usize; 2],
+) -> Result<Step> {
+    let ([lhs, rhs], sum) = (positions, op.result(contraction.shape())?.dtype());
+    let kernel = contraction.kernel(op, Factors::of(op, positions, sum)?)?;
+    op.explain(|| {
+        move |inputs: &Inputs, index: &[usize], trace: &mut Trace| {
+            let terms = Terms::of(&contraction, [&inputs[lhs], &inputs[rhs]], index, 0);
+            let total = terms.sum(sum, trace)?;
+trace.note("sum", total.show(sum));
+            Ok(())
+        }
+    });
+    Ok(Step::kernel(move |inputs, outputs| kernel(&inputs[lhs], &inputs[rhs], &mut outputs[0])))
+}
+
+/// The factors of one element, for `explain`.
+pub(in crate::ops) struct Terms(pub [Vec<Scalar>; 2]);
+
+impl Terms {
+    pub fn of(contraction: &dyn Contraction, [lhs, rhs]: [&Tensor; 2], index: &[usize], padding: i64) -> Terms {
+        let factors = |(left, right): (Option<usize>, usize)| (left.map_or(padding.into(), |at| lhs.get(at)), rhs.get(right));
+        Terms(contraction.terms(index).into_iter().map(factors).unzip::<_, _, Vec<_>, Vec<_>>().into())
+    }
+
+    /// The sum of the products in `dtype`. Notes the first terms, each with the rounded sum so far.
+    pub fn sum(&self, dtype: DType, trace: &mut Trace) -> Result<Scalar> {
+        const SHOWN: usize = 32;
+        let (kind, depth) = (dtype.kind()?, self.0[0].len());
+        let convert = |values: &[Scalar]| Tensor::from_values(Spec::new([depth], dtype), values.iter().copied());
+        let (lhs, rhs) = (convert(&self.0[0])?, convert(&self.0[1])?);
+        let sum = |terms: std::ops::Range<usize>| {
+            let (bytes, mut sum) = (terms.start * kind.width()..terms.end * kind.width(), Tensor::scalar(dtype, 0));
+            multiply_matrices(kind, 1, &lhs.bytes()[bytes.clone()], &rhs.bytes()[bytes], sum.bytes_mut());
+            sum.get(0)
+        };
+        for k in 0..depth.min(SHOWN) {
+            let [a, b, product, so_far] = [lhs.get(k), rhs.get(k), sum(k..k + 1), sum(0..k + 1)].map(|x| x.show(dtype));
+            trace.note(format_args!("term {k}"), format_args!("{a} × {b} = {product}, sum {so_far}"));
+        }
+        if depth > SHOWN {
+            trace.note("further terms", depth - SHOWN);
+        }
+        Ok(sum(0..depth))
+    }
+}

@@ -1,0 +1,82 @@
+//! From the layout that a tensor has to the one that a kernel takes, and back.
+
+use std::cmp::Reverse;
+
+use kernels::strided::{View, strides};
+
+use crate::ops::common::reduction::converted::conversion;
+use crate::ops::common::reduction::scratch::Scratch;
+use crate::ops::{Prepare, Prepared};
+use crate::tensor::Spec;
+use crate::{DType, Result, Tensor};
+
+/// The size of an axis, and its stride in a tensor.
+pub(super) type Strided = (usize, usize);
+
+/// Whether the axes are those of a row-major tensor.
+pub(super) fn is_contiguous(axes: &[Strided]) -> bool {
+    let mut next = 1usize;
+    axes.iter().rev().all(|&(size, stride)| {
+        let expected = next;
+        next = next.saturating_mul(size);
+        size == 1 || stride == expected
+    })
+}
+
+/// The copy of a strided view into row-major order, unless it is in that order.
+fn relayout(axes: &[Strided], dtype: DType) -> Result<Option<(View, Scratch)>> {
+    if is_contiguous(axes) {
+        return Ok(None);
+    }
+    let (shape, steps): (Vec<_>, Vec<_>) = axes.iter().map(|&(size, stride)| (size, stride as isize)).unzip();
+    let scratch = Scratch::new(shape.iter().copied(), dtype)?;
+    Ok(Some((View::new(&shape, 0, &steps), scratch)))
+}
+
+/// Reads the stored values of an operand as another type, along given axes.
+pub(super) struct Reader {
+    stored: Spec,
+    conversion: Option<Prepared>,
+    relayout: Option<(View, Scratch)>,
+}
+
+impl Reader {
+    pub fn new(op: &Prepare, operand: &Spec, dtype: DType, axes: &[Strided]) -> Result<Reader> {
+        let stored = operand.with_element(operand.dtype());
+        Ok(Reader { conversion: conversion(op, &stored, &dtype.into())?, stored, relayout: relayout(axes, dtype)? })
+    }
+
+    /// Only the bytes of the tensor that `body` gets have a meaning.
+    pub fn read<R>(&self, operand: &Tensor, body: impl FnOnce(&Tensor) -> Result<R>) -> Result<R> {
+        let convert = |conversion: &Prepared| conversion.apply_one(&[&operand.reinterpret(self.stored.clone())]);
+        let converted = self.conversion.as_ref().map(convert).transpose()?;
+        let operand = converted.as_ref().unwrap_or(operand);
+        let Some((view, scratch)) = &self.relayout else { return body(operand) };
+        scratch.with(|arranged| {
+            view.copy(operand.dtype().width(), operand.bytes(), arranged.bytes_mut());
+            body(arranged)
+        })
+    }
+}
+
+/// Stores what a kernel writes in row-major order along given axes of the result.
+pub(super) struct Writer(Option<(View, Scratch)>);
+
+impl Writer {
+    /// The axes are a permutation of the result's.
+    pub fn new(dtype: DType, axes: &[Strided]) -> Result<Writer> {
+        let written = strides(&axes.iter().map(|axis| axis.0).collect::<Vec<_>>());
+        let mut order: Vec<usize> = (0..axes.len()).collect();
+        order.sort_by_key(|&axis| Reverse(axes[axis].1));
+        relayout(&order.into_iter().map(|axis| (axes[axis].0, written[axis])).collect::<Vec<_>>(), dtype).map(Writer)
+    }
+
+    pub fn write(&self, out: &mut Tensor, body: impl FnOnce(&mut Tensor) -> Result<()>) -> Result<()> {
+        let Some((view, scratch)) = &self.0 else { return body(out) };
+        scratch.with(|written| {
+            body(written)?;
+            view.copy(out.dtype().width(), written.bytes(), out.bytes_mut());
+            Ok(())
+        })
+    }
+}

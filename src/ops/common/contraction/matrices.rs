@@ -1,0 +1,118 @@
+//! The right-hand side of a contraction as a stack of matrices, and the choice of a kernel for it.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use kernels::dense::{Epilogue, Ints, Layout, PackedF32, PackedInt, gemm_f32, gemm_int, matmul_f32};
+use kernels::elementwise::Kind;
+use kernels::reduction::multiply_matrices;
+
+use super::Factors;
+use super::arrange::{Reader, Strided, is_contiguous};
+use crate::ops::Prepare;
+use crate::{DType, Result, Tensor};
+
+/// Smaller matrices are not worth packing.
+const SMALLEST_TUNED: usize = 32;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    Float,
+    /// Narrow integers that are summed in 32 bits.
+    Int,
+    Plain(Kind),
+}
+
+enum Loaded {
+    Float(Vec<PackedF32>),
+    Int(Vec<PackedInt>),
+    Unpacked(Tensor),
+}
+
+enum Source {
+    Constant(Loaded),
+    Operand(Reader),
+}
+
+pub(super) struct Matrices {
+    /// The type in which the left-hand side is to be read.
+    pub lhs: DType,
+    method: Method,
+    layout: Layout,
+    source: Source,
+}
+
+/// Multiplies rows of the left-hand side by the matrix at an index.
+pub(super) type Multiply<'a> = &'a dyn Fn(usize, &[u8], &mut [u8]);
+
+fn is_narrow(dtype: DType) -> bool {
+    dtype.is_integer() && (dtype.bits() <= 8 || dtype == DType::I16)
+}
+
+fn ints(dtype: DType, bytes: &[u8]) -> Ints<'_> {
+    match dtype {
+        DType::I16 => Ints::I16(cast_slice(bytes)),
+        _ if dtype.is_signed() => Ints::I8(cast_slice(bytes)),
+        _ => Ints::U8(bytes),
+    }
+}
+
+impl Matrices {
+    /// Each list holds axes of the right-hand side, none of size 0.
+    pub fn new(op: &Prepare, factors: &Factors, [stack, depth, columns]: [&[Strided]; 3]) -> Result<Matrices> {
+        let size = |axes: &[Strided]| axes.iter().fold(1usize, |size, axis| size.saturating_mul(axis.0));
+        let (lhs, rhs) = (factors.lhs.dtype(), factors.rhs.dtype());
+        let is_tuned = size(depth).saturating_mul(size(columns)) >= SMALLEST_TUNED;
+        let (method, lhs, rhs) = match factors.sum {
+            DType::I32 if is_tuned && is_narrow(lhs) && is_narrow(rhs) => (Method::Int, lhs, rhs),
+            DType::F32 if is_tuned => (Method::Float, DType::F32, DType::F32),
+            sum => (Method::Plain(sum.kind()?), sum, sum),
+        };
+        let transposed = [stack, columns, depth].concat();
+        let (axes, layout) = if is_contiguous(&transposed) && !matches!(method, Method::Plain(_)) {
+            (transposed, Layout::transposed(size(depth), size(columns)))
+        } else {
+            ([stack, depth, columns].concat(), Layout::row_major(size(depth), size(columns)))
+        };
+        let reader = Reader::new(op, &factors.rhs, rhs, &axes)?;
+        let source = match &factors.weights {
+            Some(weights) => Source::Constant(reader.read(weights, |weights| Ok(pack(method, layout, weights)))?),
+            None => Source::Operand(reader),
+        };
+        Ok(Matrices { lhs, method, layout, source })
+    }
+
+    pub fn with(&self, rhs: &Tensor, body: impl FnOnce(Multiply) -> Result<()>) -> Result<()> {
+        let run = |loaded: &Loaded| body(&|index, lhs, out| self.multiply(loaded, index, lhs, out));
+        match &self.source {
+            Source::Constant(loaded) => run(loaded),
+            Source::Operand(reader) => reader.read(rhs, |rhs| match self.method {
+                Method::Int => run(&pack(self.method, self.layout, rhs)),
+                _ => run(&Loaded::Unpacked(rhs.clone())),
+            }),
+        }
+    }
+
+    fn multiply(&self, loaded: &Loaded, index: usize, lhs: &[u8], out: &mut [u8]) {
+        let (layout, bare) = (self.layout, Epilogue::default());
+        match loaded {
+            Loaded::Float(packed) => gemm_f32(cast_slice(lhs), &packed[index], bare, cast_slice_mut(out)),
+            Loaded::Int(packed) => gemm_int(ints(self.lhs, lhs), 0, &packed[index], cast_slice_mut(out)),
+            Loaded::Unpacked(stack) => {
+                let length = layout.depth * layout.columns * self.lhs.width();
+                let rhs = &stack.bytes()[index * length..][..length];
+                match self.method {
+                    Method::Plain(kind) => multiply_matrices(kind, layout.columns, lhs, rhs, out),
+                    _ => matmul_f32(cast_slice(lhs), cast_slice(rhs), layout, bare, cast_slice_mut(out)),
+                }
+            }
+        }
+    }
+}
+
+fn pack(method: Method, layout: Layout, stack: &Tensor) -> Loaded {
+    let matrices = stack.bytes().chunks_exact(layout.depth * layout.columns * stack.dtype().width());
+    match method {
+        Method::Float => Loaded::Float(matrices.map(|matrix| PackedF32::new(cast_slice(matrix), layout)).collect()),
+        Method::Int => Loaded::Int(matrices.map(|matrix| PackedInt::new(ints(stack.dtype(), matrix), layout, &[])).collect()),
+        Method::Plain(_) => Loaded::Unpacked(stack.clone()),
+    }
+}

@@ -1,0 +1,103 @@
+//! The reductions and scans of tfl and tf, whose axes are an operand.
+
+use kernels::reduction::{Combiner, Fold, Lines, Reduction, divide};
+
+use super::converted::{Wide, converted, halves_in_f32};
+use crate::error::{ensure, invalid};
+use crate::ops::{Prepare, Step, wrap_axis};
+use crate::tensor::{Scalar, Spec};
+use crate::{DType, Result, Tensor};
+
+/// The fold of a tfl or tf op.
+pub(in crate::ops) fn fold_of(combiner: Combiner, dtype: DType) -> Result<Fold> {
+    let takes_booleans = matches!(combiner, Combiner::And | Combiner::Or);
+    ensure!(!takes_booleans || dtype == DType::Bool, "expected elements i1, found {dtype}");
+    Fold::new(combiner, dtype.kind()?).ok_or_else(|| invalid!("expected real numbers, found elements {dtype}"))
+}
+
+/// Where a fold starts. The folds that skip NaN start from the last finite value, and the others from infinity.
+pub(in crate::ops) fn start_of(combiner: Combiner, dtype: DType) -> Tensor {
+    let largest = match (combiner, dtype.small_float()) {
+        (Combiner::Maximum | Combiner::Minimum, _) => f64::INFINITY,
+        (_, Some(format)) => format.decode(format.largest()),
+        _ if dtype == DType::F32 => f32::MAX.into(),
+        _ => f64::MAX,
+    };
+    let value = match combiner {
+        Combiner::Add | Combiner::Or | Combiner::Xor => Scalar::Int(0),
+        Combiner::Multiply | Combiner::And => Scalar::Int(1),
+        Combiner::Maximum | Combiner::Greater if dtype.is_float() => Scalar::Float(-largest),
+        Combiner::Minimum | Combiner::Less if dtype.is_float() => Scalar::Float(largest),
+        Combiner::Maximum | Combiner::Greater => Scalar::Int(dtype.range().0),
+        Combiner::Minimum | Combiner::Less => Scalar::Int(dtype.range().1),
+    };
+    Tensor::scalar(dtype, value)
+}
+
+/// A checked reduction of operand 0 over the axes in operand 1, with its result declared.
+pub(in crate::ops) struct Reduced {
+    pub input: Spec,
+    /// Ascending and distinct.
+    pub axes: Vec<usize>,
+    pub result: Spec,
+    pub reduction: Reduction,
+}
+
+impl Reduced {
+    pub fn of(op: &mut Prepare) -> Result<Reduced> {
+        let [input, _] = op.operands()?;
+        let mut written = op.int_values(1)?;
+        // LiteRT does not look at the axes of a scalar.
+        if input.rank() == 0 && op.ir().name.starts_with("tfl.") {
+            written.clear();
+        }
+        let mut axes = written.into_iter().map(|axis| wrap_axis(axis, input.rank())).collect::<Result<Vec<_>>>()?;
+        axes.sort_unstable();
+        axes.dedup();
+        let keep_dims = op.attr_or("keep_dims", false)?;
+        let size = |(axis, &size)| if axes.contains(&axis) { keep_dims.then_some(1) } else { Some(size) };
+        let shape: Vec<usize> = input.shape().iter().enumerate().filter_map(size).collect();
+        let result = op.result_like(&input.with_shape(shape))?;
+        Ok(Reduced { reduction: Reduction::new(input.shape(), &axes), input, axes, result })
+    }
+
+    pub fn fold(self, combiner: Combiner) -> Result<Step> {
+        let (fold, start) = (fold_of(combiner, self.input.dtype())?, start_of(combiner, self.input.dtype()));
+        Ok(Step::unary(move |input, out| {
+            out.fill(start.bytes());
+            self.reduction.fold(&fold, input.bytes(), out.bytes_mut());
+        }))
+    }
+}
+
+/// The mean of numbers that are not quantized. Integers are summed in 64 bits.
+pub(in crate::ops) fn mean(op: &mut Prepare) -> Result<Step> {
+    let dtype = op.operand(0)?.dtype();
+    if dtype.is_integer() && dtype.bits() < 64 {
+        ensure!(op.result_element(0)?.dtype == dtype, "expected a result with elements {dtype}");
+        return converted(op, mean, &[(0, DType::I64.into())], Some(Wide::Rounded(DType::I64)));
+    }
+    ensure!(dtype != DType::Bool, "expected numbers, found elements {dtype}");
+    halves_in_f32(op, |op| {
+        let Reduced { input, reduction, .. } = Reduced::of(op)?;
+        let (kind, fold) = (input.dtype().kind()?, fold_of(Combiner::Add, input.dtype())?);
+        Ok(Step::unary(move |input, out| {
+            out.bytes_mut().fill(0);
+            reduction.fold(&fold, input.bytes(), out.bytes_mut());
+            divide(kind, reduction.count(), out.bytes_mut());
+        }))
+    })
+}
+
+/// Running sums or products along the axis in operand 1.
+pub(in crate::ops) fn cumulative(op: &mut Prepare, combiner: Combiner) -> Result<Step> {
+    let [input, _] = op.operands()?;
+    let lines = Lines::new(input.shape(), wrap_axis(op.int_value(1)?, input.rank())?);
+    let (exclusive, reverse) = (op.attr_or("exclusive", false)?, op.attr_or("reverse", false)?);
+    op.result_like(&input)?;
+    let (fold, start) = (fold_of(combiner, input.dtype())?, start_of(combiner, input.dtype()));
+    Ok(Step::unary(move |input, out| {
+        out.fill(start.bytes());
+        lines.scan(&fold, exclusive, reverse, input.bytes(), out.bytes_mut());
+    }))
+}

@@ -1,0 +1,61 @@
+//! Folds of the rows that share a segment id.
+
+use kernels::reduction::{Along, Combiner, divide};
+
+use super::axes::{fold_of, start_of};
+use crate::error::{ensure, invalid};
+use crate::ops::{Prepare, Step};
+use crate::tensor::Spec;
+use crate::{Result, Tensor};
+
+/// Declares `count` segments, and returns the bytes of each.
+fn declare(op: &mut Prepare, data: &Spec, ids: &Spec, count: i64) -> Result<usize> {
+    ensure!(ids.dtype().is_integer(), "expected integer segment ids, found {ids}");
+    let row = data.shape().strip_prefix(ids.shape());
+    let row = row.ok_or_else(|| invalid!("the shape of the segment ids {ids} does not begin that of the data {data}"))?;
+    let count = usize::try_from(count).map_err(|_| invalid!("expected a number of segments, found {count}"))?;
+    op.result_like(&data.with_shape([&[count], row].concat()))?;
+    Ok(data.with_shape(row).byte_len())
+}
+
+/// Segments in any order, as many as operand 2 says. Rows with a negative id are dropped.
+pub(in crate::ops) fn unsorted(op: &mut Prepare, combiner: Combiner) -> Result<Step> {
+    let [data, ids, _] = op.operands()?;
+    let count = op.int_value(2)?;
+    let row = declare(op, &data, &ids, count)?;
+    let (fold, start) = (fold_of(combiner, data.dtype())?, start_of(combiner, data.dtype()));
+    Ok(Step::kernel(move |inputs, outputs| {
+        outputs[0].fill(start.bytes());
+        for (terms, id) in inputs[0].bytes().chunks_exact(row).zip(inputs[1].values().map(|id| id.to_i64())) {
+            ensure!(id < count, "segment id {id} is out of range for {count} segments");
+            if let Ok(id) = usize::try_from(id) {
+                fold.apply(Along::Columns, terms, &mut outputs[0].bytes_mut()[id * row..][..row]);
+            }
+        }
+        Ok(())
+    }))
+}
+
+/// Segments in ascending order, up to the last id. One without rows is 0, or 1 for a product.
+pub(in crate::ops) fn sorted(op: &mut Prepare, combiner: Combiner, is_mean: bool) -> Result<Step> {
+    let [data, ids_spec] = op.operands()?;
+    ensure!(ids_spec.rank() == 1, "expected segment ids of rank 1, found {ids_spec}");
+    let ids = op.int_values(1)?;
+    ensure!(ids.is_sorted() && ids.first().is_none_or(|&id| id >= 0), "segment ids must ascend and not be negative");
+    let row = declare(op, &data, &ids_spec, ids.last().map_or(0, |last| last.saturating_add(1)))?;
+    let (kind, fold, start) = (data.dtype().kind()?, fold_of(combiner, data.dtype())?, start_of(combiner, data.dtype()));
+    let empty = Tensor::scalar(data.dtype(), combiner == Combiner::Multiply);
+    Ok(Step::unary(move |data, out| {
+        out.fill(empty.bytes());
+        let mut rest = data.bytes();
+        for run in ids.chunk_by(i64::eq) {
+            let (terms, segment) = (&rest[..run.len() * row], &mut out.bytes_mut()[run[0] as usize * row..][..row]);
+            segment.chunks_exact_mut(kind.width()).for_each(|item| item.copy_from_slice(start.bytes()));
+            fold.apply(Along::Columns, terms, segment);
+            if is_mean {
+                divide(kind, run.len(), segment);
+            }
+            rest = &rest[terms.len()..];
+        }
+    }))
+}

@@ -1,0 +1,79 @@
+//! `dot_general` and the older ops that are special cases of it.
+
+use super::check_precision;
+use super::quantized::{Arithmetic, contract_quantized};
+use crate::Result;
+use crate::error::ensure;
+use crate::eval::via_float;
+use crate::ir::Attributes;
+use crate::ops::common::contraction::dot::DotDimensions;
+use crate::ops::common::contraction::{contract, einsum};
+use crate::ops::{OpDef, Prepare, PrepareFn, Step};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("stablehlo.dot", dot),
+    OpDef::new("stablehlo.dot_general", dot_general),
+    OpDef::new("stablehlo.einsum", einsum::<2>),
+    OpDef::new("stablehlo.unary_einsum", einsum::<1>),
+];
+
+pub(super) fn dimensions(numbers: &Attributes) -> Result<DotDimensions> {
+    let list = |name| numbers.or(name, Vec::new());
+    Ok(DotDimensions {
+        batching: [list("lhs_batching_dimensions")?, list("rhs_batching_dimensions")?],
+        contracting: [list("lhs_contracting_dimensions")?, list("rhs_contracting_dimensions")?],
+    })
+}
+
+fn dot_general(op: &mut Prepare) -> Result<Step> {
+    let [_, rhs] = op.operands()?;
+    let dimensions = dimensions(op.attr("dot_dimension_numbers")?)?;
+    let has_default_precision = check_precision(op)?;
+    if let Some(algorithm) = op.attr_opt::<&Attributes>("algorithm")? {
+        ensure!(has_default_precision, "expected the precision DEFAULT beside an `algorithm`");
+        for name in ["lhs_component_count", "rhs_component_count", "num_primitive_operations"] {
+            ensure!(algorithm.or(name, 1i64)? > 0, "expected a positive `{name}` in `algorithm`");
+        }
+    }
+    if let Some(quant) = rhs.quant() {
+        ensure!(quant.zero_points.iter().all(|&zero| zero == 0), "expected rhs to have the zero point 0, found {rhs}");
+        let is_contracted = quant.axis().is_some_and(|axis| dimensions.contracting[1].contains(&axis));
+        ensure!(!is_contracted, "the quantized dimension of rhs {rhs} is a contracting dimension");
+    }
+    product(op, &dimensions, dot_general)
+}
+
+fn dot(op: &mut Prepare) -> Result<Step> {
+    let [lhs, rhs] = op.operands()?;
+    let are_matrices = [&lhs, &rhs].iter().all(|operand| matches!(operand.rank(), 1 | 2));
+    ensure!(are_matrices, "expected vectors or matrices, found {lhs} and {rhs}");
+    check_precision(op)?;
+    product(op, &DotDimensions { contracting: [vec![lhs.rank() - 1], vec![0]], ..DotDimensions::default() }, dot)
+}
+
+/// `own` prepares the same op again, on floats.
+fn product(op: &mut Prepare, dimensions: &DotDimensions, own: PrepareFn) -> Result<Step> {
+    let [lhs, rhs] = op.operands()?;
+    let dot = dimensions.dot([lhs.shape(), rhs.shape()])?;
+    match Arithmetic::of(op)? {
+        Arithmetic::Plain => contract(op, dot, [0, 1]),
+        Arithmetic::Dequantized => via_float(op, own),
+        Arithmetic::Integer => {
+            let mut next = dimensions.batching[0].len()..;
+            let destinations = [(0, lhs.rank()), (1, rhs.rank())].map(|(side, rank)| {
+                let mut axes: Vec<_> = dimensions.batching[side].iter().copied().zip(0..).collect();
+                axes.extend(dimensions.free(side, rank).zip(&mut next));
+                axes
+            });
+            contract_quantized(op, dot, destinations)
+        }
+    }
+}
+
+fn einsum<const OPERANDS: usize>(op: &mut Prepare) -> Result<Step> {
+    let operands = op.operands::<OPERANDS>()?;
+    if operands.iter().any(|operand| operand.quant().is_some()) || op.result_element(0)?.quant.is_some() {
+        return via_float(op, einsum::<OPERANDS>);
+    }
+    einsum::einsum(op, op.attr("einsum_config")?)
+}

@@ -1,0 +1,119 @@
+//! `chlo.ragged_dot`: a product in which one axis of `lhs` is cut into groups.
+
+use kernels::strided::{for_each_index, strides};
+
+use super::check_precision;
+use super::dot::dimensions;
+use crate::error::{ensure, invalid};
+use crate::eval::via_float;
+use crate::ir::Attributes;
+use crate::ops::common::contraction::dot::{Dot, Loop};
+use crate::ops::common::contraction::{Contraction, Factors, contract};
+use crate::ops::common::reduction::scratch::Scratch;
+use crate::ops::{OpDef, Prepare, Step, check_axes};
+use crate::{Result, Tensor};
+
+pub(super) const OPS: &[OpDef] = &[OpDef::new("chlo.ragged_dot", ragged_dot)];
+
+/// How the elements of a tensor fall into groups.
+struct Grouping {
+    shape: Vec<usize>,
+    ragged: usize,
+    /// The axes that pick a row of `group_sizes`, with their strides in it.
+    leading: Vec<(usize, usize)>,
+    count: usize,
+}
+
+impl Grouping {
+    /// Visits the position of each element with its group. Elements past the last group have none.
+    fn for_each(&self, group_sizes: &Tensor, mut visit: impl FnMut(usize, Option<usize>)) -> Result<()> {
+        let mut ends = group_sizes.to_i64s();
+        ensure!(ends.iter().all(|&size| size >= 0), "a group size is negative");
+        for row in ends.chunks_exact_mut(self.count.max(1)) {
+            (1..row.len()).for_each(|group| row[group] = row[group].saturating_add(row[group - 1]));
+        }
+        let mut position = 0;
+        for_each_index(&self.shape, |index| {
+            let row: usize = self.leading.iter().map(|&(axis, stride)| index[axis] * stride).sum();
+            let group = ends[row..row + self.count].partition_point(|&end| end <= index[self.ragged] as i64);
+            visit(position, (group < self.count).then_some(group));
+            position += 1;
+        });
+        Ok(())
+    }
+}
+
+fn ragged_dot(op: &mut Prepare) -> Result<Step> {
+    let [lhs, rhs, sizes] = op.operands()?;
+    if lhs.quant().is_some() || rhs.quant().is_some() || op.result_element(0)?.quant.is_some() {
+        return via_float(op, ragged_dot);
+    }
+    check_precision(op)?;
+    let numbers: &Attributes = op.attr("ragged_dot_dimension_numbers")?;
+    let (dimensions, group_axes) = (dimensions(numbers)?, numbers.or::<Vec<usize>>("rhs_group_dimensions", Vec::new())?);
+    let mut dot = dimensions.dot([lhs.shape(), rhs.shape()])?;
+    let ragged: Vec<usize> = numbers.required("lhs_ragged_dimensions")?;
+    check_axes("`lhs_ragged_dimensions`", &ragged, lhs.rank())?;
+    let &[ragged] = ragged.as_slice() else { return Err(invalid!("expected one ragged dimension, found {ragged:?}")) };
+
+    let (batching, contracting) = (&dimensions.batching[0], &dimensions.contracting[0]);
+    let free: Vec<usize> = dimensions.free(0, lhs.rank()).collect();
+    let others = if contracting.contains(&ragged) { contracting } else { &free };
+    let leading: Vec<usize> = batching.iter().chain(others).copied().take_while(|&axis| axis != ragged).collect();
+    let expected: Vec<usize> = leading.iter().map(|&axis| lhs.shape()[axis]).collect();
+    let fits = |&(_, rows): &(&usize, &[usize])| sizes.dtype().is_integer() && (rows.is_empty() || rows == expected);
+    let (&count, rows) = sizes.shape().split_last().filter(fits).ok_or_else(|| {
+        invalid!("expected integer group sizes of rank 1, or with the leading sizes {expected:?}, found {sizes}")
+    })?;
+    let row_strides = strides(sizes.shape()).into_iter().take(rows.len());
+
+    if !free.contains(&ragged) {
+        ensure!(group_axes.is_empty(), "expected no rhs group dimension beside a ragged batching or contracting one");
+        if batching.contains(&ragged) {
+            return contract(op, dot, [0, 1]);
+        }
+        let leading = leading.into_iter().zip(row_strides).collect();
+        return ragged_depth(op, dot, Grouping { shape: lhs.shape().to_vec(), ragged, leading, count });
+    }
+    let position = dimensions.free(1, rhs.rank()).position(|axis| group_axes == [axis]);
+    let position = position.ok_or_else(|| invalid!("expected one rhs group dimension that is otherwise free, found {group_axes:?}"))?;
+    let groups = dot.kept.remove(batching.len() + free.len() + position);
+    ensure!(groups.size == count, "rhs has {} groups, but there are {count} group sizes", groups.size);
+    let grouping = Grouping { shape: dot.shape(), ragged: leading.len(), leading: row_strides.enumerate().collect(), count };
+    dot.kept.insert(0, groups);
+    ragged_rows(op, &dot, grouping)
+}
+
+/// Each row takes its product with its own group's matrix. The first axis of `dot` runs over the groups.
+fn ragged_rows(op: &mut Prepare, dot: &Dot, grouping: Grouping) -> Result<Step> {
+    let result = op.result(grouping.shape.clone())?;
+    let (products, zero) = (Scratch::new(dot.shape(), result.dtype())?, Tensor::scalar(result.dtype(), 0));
+    let kernel = dot.kernel(op, Factors::of(op, [0, 1], result.dtype())?)?;
+    Ok(Step::kernel(move |inputs, outputs| {
+        products.with(|products| {
+            kernel(&inputs[0], &inputs[1], products)?;
+            grouping.for_each(&inputs[2], |at, group| {
+                outputs[0].put(at, group.map_or(zero.bytes(), |group| products.item(group * result.len() + at)));
+            })
+        })
+    }))
+}
+
+/// Each group has a result of its own, for which the rest of `lhs` is zero.
+fn ragged_depth(op: &mut Prepare, mut dot: Dot, grouping: Grouping) -> Result<Step> {
+    let lhs = op.operand(0)?;
+    let stacked = lhs.with_shape([grouping.count, lhs.len()]);
+    stacked.check()?;
+    dot.kept.insert(0, Loop { size: grouping.count, strides: [lhs.len(), 0] });
+    let sum = op.result(dot.shape())?.dtype();
+    let kernel = dot.kernel(op, Factors { lhs: stacked.clone(), ..Factors::of(op, [0, 1], sum)? })?;
+    Ok(Step::kernel(move |inputs, outputs| {
+        let mut masked = Tensor::zeros(stacked.clone())?;
+        grouping.for_each(&inputs[2], |at, group| {
+            if let Some(group) = group {
+                masked.put(group * lhs.len() + at, inputs[0].item(at));
+            }
+        })?;
+        kernel(&masked, &inputs[1], &mut outputs[0])
+    }))
+}

@@ -1,0 +1,99 @@
+//! `map` and `chlo.scan`, which run their body for each element or slice in turn.
+
+use kernels::reduction::Lines;
+
+use super::body::{Body, common_shape, tensors};
+use crate::error::{ensure, invalid};
+use crate::ops::{OpDef, Prepare, Step};
+use crate::tensor::{Element, Spec};
+use crate::{Result, Tensor, Value};
+
+pub(super) const OPS: &[OpDef] = &[OpDef::new("stablehlo.map", map), OpDef::new("chlo.scan", scan)];
+
+fn map(op: &mut Prepare) -> Result<Step> {
+    let inputs = op.all_operands()?;
+    let (shape, dimensions): (_, Vec<usize>) = (common_shape(&inputs)?, op.attr("dimensions")?);
+    ensure!(dimensions.iter().copied().eq(0..shape.len()), "expected every axis in order as `dimensions`, found {dimensions:?}");
+    let (body, result) = (Body::region(op, 0)?, op.result(shape)?);
+    let elements: Vec<Element> = inputs.iter().map(|input| input.element().clone()).collect();
+    body.expect(&elements, std::slice::from_ref(result.element()))?;
+    Ok(Step::general(move |context, operands| {
+        let (inputs, mut out) = (tensors(operands)?, context.tensor(&result)?);
+        for (position, item) in out.bytes_mut().chunks_exact_mut(result.dtype().width()).enumerate() {
+            body.apply(context, inputs.iter().map(|input| input.item(position)), item)?;
+        }
+        Ok(vec![out.into()])
+    }))
+}
+
+/// The byte ranges of slice `step` along `axis` of a tensor, each with its range in the slice itself.
+fn runs(spec: &Spec, axis: usize, step: usize) -> impl Iterator<Item = [std::ops::Range<usize>; 2]> + use<> {
+    let Lines { outer, length, inner } = Lines::new(spec.shape(), axis);
+    let run = inner * spec.dtype().width();
+    (0..if run == 0 { 0 } else { outer }).map(move |at| [at * length + step, at].map(|start| start * run..(start + 1) * run))
+}
+
+fn scan(op: &mut Prepare) -> Result<Step> {
+    let (operands, block, axis): (_, _, usize) = (op.all_operands()?, op.region(0)?, op.attr("dimension")?);
+    ensure!(block.arguments.len() == operands.len(), "expected the body to take {} values, found {}", operands.len(), block.arguments.len());
+    let arguments: Vec<_> = block.arguments.iter().map(|&argument| op.type_of(argument)).collect();
+    // An input loses an axis on its way into the body, and a carry does not.
+    let inputs = operands.iter().zip(&arguments).take_while(|(operand, ty)| !ty.admits(operand.shape())).count();
+    let mut length: Option<usize> = op.attr_opt("scan_dim_size")?;
+    let mut slices = Vec::new();
+    for (position, (operand, ty)) in operands.iter().zip(&arguments).enumerate() {
+        let mut shape = operand.shape().to_vec();
+        if position < inputs {
+            ensure!(axis < shape.len(), "dimension {axis} is out of range for {operand}");
+            let size = shape.remove(axis);
+            ensure!(*length.get_or_insert(size) == size, "the inputs differ in size along dimension {axis}");
+            slices.push(operand.with_shape(&*shape));
+        }
+        let fits = ty.admits(&shape) && ty.element().as_ref() == Some(operand.element());
+        ensure!(fits, "the body takes {ty} for operand {position}, {operand}");
+    }
+    let returned = block.returned();
+    let outputs = returned.len().checked_sub(operands.len() - inputs).filter(|_| returned.len() == op.result_count());
+    let outputs = outputs.ok_or_else(|| invalid!("expected the body to return a value for each output and carry"))?;
+    let declared_length = || op.result_spec(0).ok()?.shape().get(axis).copied().filter(|_| outputs > 0);
+    let length = length.or_else(declared_length).ok_or_else(|| invalid!("nothing gives the length of the scan"))?;
+    let types: Vec<_> = returned[..outputs].iter().map(|&value| op.type_of(value)).collect();
+    let stacked = move |slice: &Spec| {
+        ensure!(axis <= slice.rank(), "dimension {axis} is out of range for an output of {slice}");
+        let spec = slice.with_shape([&slice.shape()[..axis], &[length], &slice.shape()[axis..]].concat());
+        spec.check().and_then(|()| Tensor::zeros(spec))
+    };
+    let is_reverse = op.attr_or("is_reverse", false)?;
+
+    Ok(Step::general(move |context, operands| {
+        let (sources, mut carries) = (tensors(&operands[..inputs])?, operands[inputs..].to_vec());
+        // The shape of an output may be known only once the body has run.
+        let mut stacks: Vec<Option<(Spec, Tensor)>> = vec![None; outputs];
+        for count in 0..length {
+            context.check_iterations(count as u64)?;
+            let (step, mut arguments) = (if is_reverse { length - 1 - count } else { count }, Vec::new());
+            for (source, spec) in sources.iter().zip(&slices) {
+                let mut slice = context.tensor(spec)?;
+                runs(source.spec(), axis, step).for_each(|[from, to]| slice.bytes_mut()[to].copy_from_slice(&source.bytes()[from]));
+                arguments.push(slice.into());
+            }
+            arguments.append(&mut carries);
+            let mut results = context.region(0, &arguments)?;
+            carries = results.split_off(outputs);
+            for (stack, slice) in stacks.iter_mut().zip(tensors(&results)?) {
+                let (spec, stack) = match stack {
+                    Some(begun) => begun,
+                    None => stack.insert((slice.spec().clone(), stacked(slice.spec())?)),
+                };
+                ensure!(spec == slice.spec(), "the body returned {spec} and then {}", slice.spec());
+                runs(stack.spec(), axis, step).for_each(|[to, from]| stack.bytes_mut()[to].copy_from_slice(&slice.bytes()[from]));
+            }
+            context.recycle(arguments.into_iter().chain(results));
+        }
+        let finished = stacks.into_iter().zip(&types).map(|(stack, ty)| match stack {
+            Some((_, stack)) => Ok(stack.into()),
+            None => stacked(&ty.spec().ok_or_else(|| invalid!("an empty scan needs a static type, found {ty}"))?).map(Value::from),
+        });
+        finished.chain(carries.into_iter().map(Ok)).collect()
+    }))
+}

@@ -1,0 +1,183 @@
+//! `reduce` and `reduce_window`. Each result is `body(accumulator, element)` from the initial value, in row-major order.
+
+use kernels::elementwise::Direction;
+use kernels::reduction::{Nan, Order, Reduction, Slide, Window};
+
+use super::body::{Body, common_shape, declare, keys, order_of, tensors};
+use super::term::Term;
+use crate::error::{ensure, invalid};
+use crate::eval::Context;
+use crate::ops::common::reduction::converted::converted;
+use crate::ops::common::reduction::window::{WindowLists, fold_windows, output_shape, padding_attribute, padding_pairs};
+use crate::ops::{OpDef, Prepare, PrepareFn, Step, check_axes};
+use crate::tensor::{Element, Spec, check_memory};
+use crate::{Result, Tensor, Value};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("stablehlo.reduce", reduce),
+    OpDef::new("stablehlo.reduce_window", reduce_window),
+    OpDef::new("custom_call.stablehlo.dynamic_reduce_window", dynamic_reduce_window),
+];
+
+/// The inputs and initial values of a reduction, with its body.
+struct Reducer {
+    inputs: Vec<Spec>,
+    body: Body,
+    /// The types of the accumulators.
+    elements: Vec<Element>,
+}
+
+impl Reducer {
+    fn new(operands: &[Spec], body: Body) -> Result<Reducer> {
+        ensure!(operands.len().is_multiple_of(2), "expected an initial value for each input, found {} operands", operands.len());
+        let (inputs, starts) = operands.split_at(operands.len() / 2);
+        common_shape(inputs)?;
+        for (input, start) in inputs.iter().zip(starts) {
+            ensure!(start.rank() == 0, "expected a scalar as the initial value, found {start}");
+            ensure!(start.element() == input.element(), "the initial value {start} has other elements than the input {input}");
+        }
+        Ok(Reducer { inputs: inputs.to_vec(), elements: body.expect_reducer(inputs)?, body })
+    }
+
+    fn shape(&self) -> &[usize] {
+        self.inputs[0].shape()
+    }
+
+    /// If the body has wider types than the operands: the step that converts them, and then is `own`.
+    fn promoted(&self, op: &mut Prepare, own: PrepareFn) -> Option<Result<Step>> {
+        let targets: Vec<_> = self.elements.iter().chain(&self.elements).cloned().enumerate().collect();
+        self.inputs.iter().map(Spec::element).ne(&self.elements).then(|| converted(op, own, &targets, None))
+    }
+
+    fn declare(&self, op: &mut Prepare, shape: &[usize]) -> Result<Vec<Spec>> {
+        self.elements.iter().map(|element| declare(op, shape, element)).collect()
+    }
+
+    /// The orders of the values and the indices, if the body is that of `argmax` or `argmin`.
+    fn arg_extreme(&self) -> Option<[Order; 2]> {
+        let [values, indices] = self.elements.as_slice() else { return None };
+        let direction = [Direction::Gt, Direction::Lt].into_iter().find(|&each| self.body.terms == Term::arg_extreme(each))?;
+        let indices = order_of(indices, false, Nan::Last).filter(|order| order.kind.is_integer())?;
+        Some([order_of(values, direction == Direction::Gt, Nan::First)?, indices])
+    }
+
+    /// The step for a body that is no single operation.
+    fn general(self, slides: &[Slide], results: Vec<Spec>) -> Step {
+        let window = Window::new(slides);
+        if let Some(orders) = self.arg_extreme() {
+            return Step::kernel(move |inputs, outputs| {
+                arg_extreme(&window, orders, [0, 1, 2, 3].map(|position| &inputs[position]), outputs)
+            });
+        }
+        Step::general(move |context, operands| {
+            let mut outputs = results.iter().map(|spec| context.tensor(spec)).collect::<Result<Vec<_>>>()?;
+            for pixel in 0..results[0].len() {
+                let accumulators = self.run(context, &window, pixel, operands)?;
+                for (output, accumulator) in outputs.iter_mut().zip(tensors(&accumulators)?) {
+                    output.put(pixel, accumulator.bytes());
+                }
+                context.recycle(accumulators);
+            }
+            Ok(outputs.into_iter().map(Value::from).collect())
+        })
+    }
+
+    fn run(&self, context: &mut Context, window: &Window, pixel: usize, operands: &[Value]) -> Result<Vec<Value>> {
+        let count = self.inputs.len();
+        let (inputs, starts) = (tensors(&operands[..count])?, &operands[count..2 * count]);
+        let mut accumulators = starts.to_vec();
+        window.try_taps(pixel, |tap| -> Result<()> {
+            for (position, (input, start)) in inputs.iter().zip(starts).enumerate() {
+                accumulators.push(match tap {
+                    Some(at) => self.body.argument(context, position, input.item(at))?,
+                    None => start.clone(),
+                });
+            }
+            accumulators = self.body.run(context, std::mem::take(&mut accumulators))?;
+            Ok(())
+        })?;
+        Ok(accumulators)
+    }
+}
+
+/// [`Term::arg_extreme`] on sort keys. The operands are the values, the indices, and the initial value of each.
+fn arg_extreme(window: &Window, orders: [Order; 2], operands: [&Tensor; 4], outputs: &mut [Tensor]) -> Result<()> {
+    let keys = operands.iter().zip(orders.iter().cycle()).map(|(operand, order)| keys(*order, operand));
+    let keys = keys.collect::<Result<Vec<_>>>()?;
+    let key = |side: usize, tap: Option<usize>| tap.map_or(keys[side + 2][0], |at| keys[side][at]);
+    for pixel in 0..outputs[0].len() {
+        let [mut value, mut index] = [None, None];
+        window.for_each_tap(pixel, |tap| {
+            let (current, next) = (key(0, value), key(0, tap));
+            if current >= next && !orders[0].is_nan(current) {
+                value = tap;
+                if current > next || key(1, index) >= key(1, tap) {
+                    index = tap;
+                }
+            }
+        });
+        for (side, tap) in [value, index].into_iter().enumerate() {
+            outputs[side].put(pixel, tap.map_or(operands[side + 2].bytes(), |at| operands[side].item(at)));
+        }
+    }
+    Ok(())
+}
+
+fn reduce(op: &mut Prepare) -> Result<Step> {
+    let reducer = Reducer::new(&op.all_operands()?, Body::region(op, 0)?)?;
+    if let Some(step) = reducer.promoted(op, reduce) {
+        return step;
+    }
+    let (shape, axes): (_, Vec<usize>) = (reducer.shape().to_vec(), op.attr("dimensions")?);
+    check_axes("`dimensions`", &axes, shape.len())?;
+    let kept: Vec<usize> = (0..shape.len()).filter(|axis| !axes.contains(axis)).map(|axis| shape[axis]).collect();
+    let results = reducer.declare(op, &kept)?;
+    let Some(fold) = reducer.body.fold() else {
+        let slide = |(axis, &size)| if axes.contains(&axis) { Slide::across(size) } else { Slide::along(size) };
+        return Ok(reducer.general(&shape.iter().enumerate().map(slide).collect::<Vec<_>>(), results));
+    };
+    let reduction = Reduction::new(&shape, &axes);
+    Ok(Step::binary(move |input, start, out| {
+        out.fill(start.bytes());
+        reduction.fold(&fold, input.bytes(), out.bytes_mut());
+    }))
+}
+
+fn reduce_window(op: &mut Prepare) -> Result<Step> {
+    let reducer = Reducer::new(&op.all_operands()?, Body::region(op, 0)?)?;
+    let window = WindowLists {
+        strides: op.attr_or("window_strides", Vec::new())?,
+        base_dilations: op.attr_or("base_dilations", Vec::new())?,
+        dilations: op.attr_or("window_dilations", Vec::new())?,
+        padding: padding_attribute(op)?,
+        ..WindowLists::default()
+    };
+    let slides = window.positive_slides(reducer.shape(), &op.attr::<Vec<i64>>("window_dimensions")?)?;
+    reducer.promoted(op, reduce_window).unwrap_or_else(|| over_windows(op, reducer, &slides))
+}
+
+/// `reduce_window` with its five attributes as the last operands.
+fn dynamic_reduce_window(op: &mut Prepare) -> Result<Step> {
+    let operands = op.all_operands()?;
+    let first = operands.len().checked_sub(5).ok_or_else(|| invalid!("expected five operands for the window"))?;
+    let reducer = Reducer::new(&operands[..first], Body::called(op)?)?;
+    let window = WindowLists {
+        strides: op.int_values(first + 1)?,
+        base_dilations: op.int_values(first + 2)?,
+        dilations: op.int_values(first + 3)?,
+        padding: padding_pairs(&op.value(first + 4)?)?,
+        ..WindowLists::default()
+    };
+    let slides = window.positive_slides(reducer.shape(), &op.int_values(first)?)?;
+    reducer.promoted(op, dynamic_reduce_window).unwrap_or_else(|| over_windows(op, reducer, &slides))
+}
+
+fn over_windows(op: &mut Prepare, reducer: Reducer, slides: &[Slide]) -> Result<Step> {
+    let results = reducer.declare(op, &output_shape(slides))?;
+    // Padding costs no memory, so nothing else bounds the work.
+    check_memory(Window::new(slides).taps().saturating_mul(results[0].dtype().width()), "one window")?;
+    match reducer.body.fold() {
+        Some(fold) => fold_windows(slides, fold, results[0].dtype()),
+        None => Ok(reducer.general(slides, results)),
+    }
+}

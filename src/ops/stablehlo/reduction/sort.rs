@@ -1,0 +1,86 @@
+//! `sort`, and the ops that keep only the start of a sorted line. Every sort is stable.
+
+use kernels::reduction::{Lines, Nan, merge_sort};
+
+use super::body::{Body, Comparator, common_shape, declare, tensors};
+use crate::error::{ensure, invalid};
+use crate::ir::Attributes;
+use crate::ops::common::reduction::rank::TopK;
+use crate::ops::{OpDef, Prepare, Step, wrap_axis};
+use crate::tensor::Spec;
+use crate::{DType, Result, Value};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("stablehlo.sort", sort),
+    OpDef::new("chlo.top_k", |op| top_k::<1>(op, op.attr("k")?, true)),
+    OpDef::new("custom_call.mhlo.topk", |op| {
+        let config = call_config(op)?;
+        top_k::<1>(op, config.required("k")?, config.or("largest", true)?)
+    }),
+    OpDef::new("custom_call.stablehlo.dynamic_top_k", |op| top_k::<2>(op, op.int_value(1)?, true)),
+    OpDef::new("custom_call.ApproxTopK", |op| approx_top_k(op, call_config(op)?.required("top_k")?, 0)),
+    OpDef::new("custom_call.stablehlo.dynamic_approx_top_k", |op| {
+        approx_top_k(op, op.int_value(op.operand_count().saturating_sub(1))?, 1)
+    }),
+];
+
+fn sort(op: &mut Prepare) -> Result<Step> {
+    let inputs = op.all_operands()?;
+    let axis = wrap_axis(op.attr_or("dimension", -1)?, common_shape(&inputs)?.len())?;
+    op.attr_or("is_stable", false)?;
+    sorted(op, &inputs, Body::region(op, 0)?, axis, inputs[0].shape()[axis])
+}
+
+/// Sorts the first operands together along `axis`, and keeps `count` elements of each line.
+fn sorted(op: &mut Prepare, inputs: &[Spec], body: Body, axis: usize, count: usize) -> Result<Step> {
+    let comparator = Comparator::new(body, inputs)?;
+    let mut shape = inputs[0].shape().to_vec();
+    let lines = Lines::new(&shape, axis);
+    shape[axis] = count;
+    let kept = Lines::new(&shape, axis);
+    let results = inputs.iter().map(|input| declare(op, &shape, input.element())).collect::<Result<Vec<_>>>()?;
+    Ok(Step::general(move |context, operands| {
+        let inputs = tensors(&operands[..results.len()])?;
+        let mut outputs = results.iter().map(|spec| context.tensor(spec)).collect::<Result<Vec<_>>>()?;
+        let (before, mut order, mut spare) = (comparator.on(&inputs)?, Vec::new(), Vec::new());
+        for line in 0..results[0].len() / count.max(1) {
+            order.clear();
+            order.extend(lines.positions(line));
+            merge_sort(&mut order, &mut spare, &mut |lhs, rhs| before(context, [lhs, rhs]))?;
+            for (input, output) in inputs.iter().zip(&mut outputs) {
+                kept.positions(line).zip(&order).for_each(|(to, &from)| output.put(to, input.item(from)));
+            }
+        }
+        Ok(outputs.into_iter().map(Value::from).collect())
+    }))
+}
+
+/// Floats are in their total order, as in the lowering of `chlo.top_k` to a sort.
+fn top_k<const OPERANDS: usize>(op: &mut Prepare, k: i64, greatest: bool) -> Result<Step> {
+    let input = op.operands::<OPERANDS>()?[0].clone();
+    let (values, indices) = (op.result_element(0)?, op.result_element(1)?);
+    ensure!(values == *input.element(), "expected values with the elements of {input}, found {values}");
+    ensure!(indices.dtype == DType::I32, "expected indices of i32, found {indices}");
+    TopK { greatest, ..TopK::greatest(k, Nan::BySign) }.prepare(op)
+}
+
+/// The dictionary in which a custom call has its own attributes.
+fn call_config<'a>(op: &Prepare<'a>) -> Result<&'a Attributes> {
+    let mut found = ["mhlo.attributes", "mhlo.backend_config", "backend_config"].into_iter();
+    let config = found.find_map(|name| op.ir().attributes.get(name)?.as_dict());
+    config.ok_or_else(|| invalid!("expected a dictionary in `mhlo.attributes` or `mhlo.backend_config`"))
+}
+
+/// Exact, as XLA is on a CPU. After the inputs come their initial values, and `extra` more operands.
+fn approx_top_k(op: &mut Prepare, k: i64, extra: usize) -> Result<Step> {
+    let (operands, config) = (op.all_operands()?, call_config(op)?);
+    let count = op.result_count();
+    ensure!(operands.len() == 2 * count + extra, "expected {} operands, found {}", 2 * count + extra, operands.len());
+    let shape = common_shape(&operands[..count])?;
+    let axis = wrap_axis(config.required("reduction_dim")?, shape.len())?;
+    // Without aggregation the result holds more candidates, as many as its type says.
+    let declared = || op.result_spec(0).map(|result| result.shape().get(axis).map_or(-1, |&size| size as i64));
+    let kept = if config.or("aggregate_to_topk", true)? { k } else { declared()? };
+    ensure!((0..=shape[axis] as i64).contains(&kept), "expected k from 0 to {}, found {kept}", shape[axis]);
+    sorted(op, &operands[..count], Body::called(op)?, axis, kept as usize)
+}

@@ -1,0 +1,134 @@
+//! Small bodies as expressions, to recognize those that a kernel can stand for.
+
+use kernels::elementwise::{BinaryOp, Direction};
+use kernels::reduction::Combiner;
+
+use crate::ir::{Block, Function, Op, ValueId};
+use crate::ops::Role;
+use crate::ops::common::elementwise::binary_op;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Term {
+    Argument(usize),
+    PositiveZero,
+    PositiveNan,
+    Binary(BinaryOp, Box<[Term; 2]>),
+    Select(Box<[Term; 3]>),
+}
+
+fn binary(op: BinaryOp, lhs: Term, rhs: Term) -> Term {
+    Term::Binary(op, Box::new([lhs, rhs]))
+}
+
+fn compare(direction: Direction, lhs: usize, rhs: usize) -> Term {
+    binary(BinaryOp::Compare(direction), Term::Argument(lhs), Term::Argument(rhs))
+}
+
+fn select(condition: Term, on_true: Term, on_false: Term) -> Term {
+    Term::Select(Box::new([condition, on_true, on_false]))
+}
+
+fn is_select(op: &Op) -> bool {
+    matches!(op.name.as_str(), "stablehlo.select" | "mhlo.select")
+}
+
+fn is_constant(op: &Op) -> bool {
+    crate::ops::find(&op.name).is_some_and(|def| def.role == Role::Constant)
+}
+
+/// A comparison of two arguments.
+pub(super) struct Comparison {
+    pub direction: Direction,
+    pub arguments: [usize; 2],
+    pub floats: Floats,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Floats {
+    /// Only `NE` holds for NaN.
+    Partial,
+    Total,
+    /// The zeros are equal, and every NaN is above all numbers.
+    NanLast,
+}
+
+impl Term {
+    /// What a block returns, if it consists of a few binary ops, selects and constants.
+    pub fn returned(function: &Function, block: &Block) -> Option<Vec<Term>> {
+        const MOST_OPS: usize = 16;
+        const DEEPEST: usize = 5;
+        let (_, ops) = block.ops.split_last()?;
+        if ops.len() > MOST_OPS || !ops.iter().all(|op| binary_op(op).is_some() || is_select(op) || is_constant(op)) {
+            return None;
+        }
+        block.returned().iter().map(|&value| Term::of(function, block, value, DEEPEST)).collect()
+    }
+
+    fn of(function: &Function, block: &Block, value: ValueId, depth: usize) -> Option<Term> {
+        if let Some(position) = block.arguments.iter().position(|&argument| argument == value) {
+            return Some(Term::Argument(position));
+        }
+        let op = block.ops.iter().chain(&function.entry()?.ops).find(|op| op.results == [value])?;
+        let operand = |&value: &ValueId| Term::of(function, block, value, depth.checked_sub(1)?);
+        let operands: Vec<Term> = op.operands.iter().map(operand).collect::<Option<_>>()?;
+        if is_select(op) {
+            return Some(Term::Select(operands.try_into().ok()?));
+        }
+        if !is_constant(op) {
+            return Some(Term::Binary(binary_op(op)?, operands.try_into().ok()?));
+        }
+        function.value(value).ty.spec().filter(|spec| spec.rank() == 0 && spec.dtype().is_float())?;
+        let constant = op.attributes.get("value")?.to_tensor()?.ok()?;
+        let is_positive = constant.bytes().last()? & 0x80 == 0;
+        match constant.get(0).to_f64() {
+            0.0 if is_positive => Some(Term::PositiveZero),
+            value => (is_positive && value.is_nan()).then_some(Term::PositiveNan),
+        }
+    }
+
+    /// The operation, if this combines the first two arguments by one that commutes.
+    pub fn combiner(&self) -> Option<Combiner> {
+        let Term::Binary(op, operands) = self else { return None };
+        if !matches!(**operands, [Term::Argument(0), Term::Argument(1)] | [Term::Argument(1), Term::Argument(0)]) {
+            return None;
+        }
+        Some(match op {
+            BinaryOp::Add => Combiner::Add,
+            BinaryOp::Multiply => Combiner::Multiply,
+            BinaryOp::Maximum => Combiner::Maximum,
+            BinaryOp::Minimum => Combiner::Minimum,
+            BinaryOp::And => Combiner::And,
+            BinaryOp::Or => Combiner::Or,
+            BinaryOp::Xor => Combiner::Xor,
+            _ => return None,
+        })
+    }
+
+    pub fn comparison(&self) -> Option<Comparison> {
+        let Term::Binary(op @ (BinaryOp::Compare(direction) | BinaryOp::CompareTotal(direction)), operands) = self else {
+            return None;
+        };
+        let is_total = matches!(op, BinaryOp::CompareTotal(_));
+        let (arguments, floats) = match &**operands {
+            &[Term::Argument(lhs), Term::Argument(rhs)] => ([lhs, rhs], if is_total { Floats::Total } else { Floats::Partial }),
+            pair if is_total && *pair == [0, 1].map(Term::sort_key) => ([0, 1], Floats::NanLast),
+            _ => return None,
+        };
+        Some(Comparison { direction: *direction, arguments, floats })
+    }
+
+    /// What JAX sorts a float argument by.
+    fn sort_key(argument: usize) -> Term {
+        let is_zero = binary(BinaryOp::Compare(Direction::Eq), Term::Argument(argument), Term::PositiveZero);
+        let number = select(is_zero, Term::PositiveZero, Term::Argument(argument));
+        select(compare(Direction::Ne, argument, argument), Term::PositiveNan, number)
+    }
+
+    /// JAX's reducer of a value and its index, for `argmax` with `GT` and `argmin` with `LT`.
+    pub fn arg_extreme(direction: Direction) -> [Term; 2] {
+        let keeps_value = binary(BinaryOp::Or, compare(direction, 0, 2), compare(Direction::Ne, 0, 0));
+        let wins_tie = binary(BinaryOp::And, compare(Direction::Eq, 0, 2), compare(Direction::Lt, 1, 3));
+        let keeps_index = binary(BinaryOp::Or, keeps_value.clone(), wins_tie);
+        [select(keeps_value, Term::Argument(0), Term::Argument(2)), select(keeps_index, Term::Argument(1), Term::Argument(3))]
+    }
+}

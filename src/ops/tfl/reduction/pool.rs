@@ -1,0 +1,92 @@
+//! Pools (`pooling.cc`), and `reduce_window` (`stablehlo_reduce_window.cc`).
+
+use kernels::elementwise::Kind;
+use kernels::reduction::{Combiner, Pooling, Slide, clamp};
+
+use super::reduce::{Types, on_reals};
+use crate::error::{ensure, invalid};
+use crate::eval::via_float;
+use crate::ops::common::activation::Activation;
+use crate::ops::common::padding::Padding;
+use crate::ops::common::reduction::axes::{fold_of, start_of};
+use crate::ops::common::reduction::converted::halves_in_f32;
+use crate::ops::common::reduction::window::{WindowLists, fold_windows, output_shape};
+use crate::ops::{OpDef, Prepare, PrepareFn, Step};
+use crate::{DType, Result, Tensor};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tfl.average_pool_2d", |op| on_stored(op, average_pool)),
+    OpDef::new("tfl.l2_pool_2d", |op| on_reals(op, |op| halves_in_f32(op, l2_pool))),
+    OpDef::new("tfl.max_pool_2d", |op| on_stored(op, max_pool)),
+    OpDef::new("tfl.reduce_window", reduce_window),
+];
+
+/// For an op that works on stored integers and, as in LiteRT, never looks whether the result has the same scale.
+pub(super) fn on_stored(op: &mut Prepare, inner: PrepareFn) -> Result<Step> {
+    if let Types::Mixed = Types::of(op)? { via_float(op, inner) } else { halves_in_f32(op, inner) }
+}
+
+/// Checks a pool. Its step runs `body`, and then the fused activation.
+fn pool(op: &mut Prepare, body: impl Fn(&Pooling, Kind, &Tensor, &mut Tensor) + Send + Sync + 'static) -> Result<Step> {
+    let [input] = op.operands()?;
+    let &[batch, height, width, channels] = input.shape() else {
+        return Err(invalid!("expected an input of rank 4, found {input}"));
+    };
+    let (dtype, padding) = (input.dtype(), Padding::of(op)?);
+    let is_known = dtype == DType::F32 || (dtype.is_integer() && dtype.bits() <= 32);
+    ensure!(is_known, "expected f32 or integers of at most 32 bits, found {input}");
+    let slides = [
+        Slide::along(batch),
+        padding.slide(height, op.attr("filter_height")?, op.attr("stride_h")?, 1)?,
+        padding.slide(width, op.attr("filter_width")?, op.attr("stride_w")?, 1)?,
+        Slide::along(channels),
+    ];
+    let result = op.result_like(&input.with_shape(output_shape(&slides)))?;
+    let activation = Activation::of(op)?;
+    let (min, max) = match result.quant() {
+        Some(quant) => activation.quantized_range(quant).map(|(min, max)| (min.into(), max.into()))?,
+        None => activation.float_range().map(|(min, max)| (min.into(), max.into()))?,
+    };
+    let (pooling, kind) = (Pooling::new(&slides), dtype.kind()?);
+    Ok(Step::unary(move |input, out| {
+        body(&pooling, kind, input, out);
+        clamp(kind, min, max, out.bytes_mut());
+    }))
+}
+
+fn average_pool(op: &mut Prepare) -> Result<Step> {
+    pool(op, |pooling, kind, input, out| pooling.average(kind, input.bytes(), out.bytes_mut()))
+}
+
+fn l2_pool(op: &mut Prepare) -> Result<Step> {
+    let input = op.operand(0)?;
+    ensure!(input.dtype() == DType::F32, "expected f32, found {input}");
+    pool(op, |pooling, _, input, out| pooling.l2(input.as_slice(), out.as_mut_slice()))
+}
+
+fn max_pool(op: &mut Prepare) -> Result<Step> {
+    let dtype = op.operand(0)?.dtype();
+    let (fold, start) = (fold_of(Combiner::Greater, dtype)?, start_of(Combiner::Greater, dtype));
+    pool(op, move |pooling, _, input, out| {
+        out.fill(start.bytes());
+        pooling.fold(&fold, input.bytes(), out.bytes_mut());
+    })
+}
+
+fn reduce_window(op: &mut Prepare) -> Result<Step> {
+    let [input, start, ..] = op.operands::<5>()?;
+    ensure!(start.len() == 1 && start.dtype() == input.dtype(), "expected one initial {}, found {start}", input.dtype());
+    let functions = [
+        ("ADD", Combiner::Add),
+        ("MUL", Combiner::Multiply),
+        ("MINIMUM", Combiner::Less),
+        ("MAXIMUM", Combiner::Greater),
+        ("ALL", Combiner::And),
+        ("ANY", Combiner::Or),
+    ];
+    let fold = fold_of(op.attr_case("reduce_function", None, &functions)?, input.dtype())?;
+    let window = WindowLists { strides: op.int_values(3)?, dilations: op.int_values(4)?, ..WindowLists::default() };
+    let slides = window.positive_slides(input.shape(), &op.int_values(2)?)?;
+    op.result_like(&input.with_shape(output_shape(&slides)))?;
+    fold_windows(&slides, fold, input.dtype())
+}

@@ -1,0 +1,98 @@
+//! Products, extremes, scans, segments and rankings.
+
+use kernels::quantize::Affine;
+use kernels::reduction::{Along, Combiner, Nan, QuantizedProduct};
+
+use crate::error::ensure;
+use crate::eval::via_float;
+use crate::ops::common::reduction::axes::{Reduced, cumulative, fold_of};
+use crate::ops::common::reduction::converted::halves_in_f32;
+use crate::ops::common::reduction::rank::{TopK, arg_extreme};
+use crate::ops::common::reduction::segment;
+use crate::ops::{OpDef, Prepare, PrepareFn, Step};
+use crate::{DType, Result};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tfl.arg_max", |op| arg_extreme(op, true)),
+    OpDef::new("tfl.arg_min", |op| arg_extreme(op, false)),
+    OpDef::new("tfl.cumsum", |op| on_reals(op, |op| cumulative(op, Combiner::Add))),
+    OpDef::new("tfl.reduce_all", |op| fold(op, Combiner::And)),
+    OpDef::new("tfl.reduce_any", |op| fold(op, Combiner::Or)),
+    OpDef::new("tfl.reduce_max", |op| on_order(op, |op| fold(op, Combiner::Greater))),
+    OpDef::new("tfl.reduce_min", |op| on_order(op, |op| fold(op, Combiner::Less))),
+    OpDef::new("tfl.reduce_prod", reduce_prod),
+    OpDef::new("tfl.segment_sum", |op| on_reals(op, |op| segment::sorted(op, Combiner::Add, false))),
+    OpDef::new("tfl.topk_v2", topk_v2),
+    OpDef::new("tfl.unsorted_segment_max", |op| on_order(op, |op| segment::unsorted(op, Combiner::Greater))),
+    OpDef::new("tfl.unsorted_segment_min", |op| on_order(op, |op| segment::unsorted(op, Combiner::Less))),
+    OpDef::new("tfl.unsorted_segment_prod", |op| on_reals(op, |op| segment::unsorted(op, Combiner::Multiply))),
+    OpDef::new("tfl.unsorted_segment_sum", |op| on_reals(op, |op| segment::unsorted(op, Combiner::Add))),
+];
+
+/// How the first operand and the first result are quantized.
+pub(super) enum Types {
+    Plain,
+    /// Both per tensor, in one storage type.
+    Quantized(Affine, Affine),
+    /// LiteRT has no kernel for them, so they go through floats.
+    Mixed,
+}
+
+impl Types {
+    pub fn of(op: &Prepare) -> Result<Types> {
+        let (input, result) = (op.operand(0)?, op.result_element(0)?);
+        Ok(match (input.quant(), result.quant.as_deref()) {
+            (None, None) => Types::Plain,
+            (Some(from), Some(to)) if from.is_per_tensor() && to.is_per_tensor() && from.storage == to.storage => {
+                Types::Quantized(from.affine(0), to.affine(0))
+            }
+            _ => Types::Mixed,
+        })
+    }
+}
+
+/// For an op that has no integer kernel.
+pub(super) fn on_reals(op: &mut Prepare, inner: PrepareFn) -> Result<Step> {
+    if let Types::Plain = Types::of(op)? { inner(op) } else { via_float(op, inner) }
+}
+
+/// For an op that only picks elements, and so runs on stored integers if their meaning stays the same.
+fn on_order(op: &mut Prepare, inner: PrepareFn) -> Result<Step> {
+    match Types::of(op)? {
+        Types::Quantized(from, to) if (from.scale, from.zero_point) == (to.scale, to.zero_point) => inner(op),
+        _ => on_reals(op, inner),
+    }
+}
+
+pub(super) fn fold(op: &mut Prepare, combiner: Combiner) -> Result<Step> {
+    let reduced = Reduced::of(op)?;
+    if reduced.axes.len() < reduced.input.rank() || reduced.input.is_empty() {
+        return reduced.fold(combiner);
+    }
+    // Over all axes the reference starts from the first element, so a NaN, an infinity or a -0 there stays.
+    let fold = fold_of(combiner, reduced.input.dtype())?;
+    Ok(Step::unary(move |input, out| {
+        let (first, rest) = input.bytes().split_at(fold.width());
+        out.fill(first);
+        fold.apply(Along::Rows, rest, out.bytes_mut());
+    }))
+}
+
+fn reduce_prod(op: &mut Prepare) -> Result<Step> {
+    let input = op.operand(0)?;
+    match Types::of(op)? {
+        Types::Quantized(from, to) if input.dtype().bits() <= 16 && !input.is_empty() => {
+            let (reduction, kind) = (Reduced::of(op)?.reduction, input.dtype().kind()?);
+            let product = QuantizedProduct::new(from, to, reduction.count());
+            Ok(Step::unary(move |input, out| product.run(&reduction, kind, input.bytes(), out.bytes_mut())))
+        }
+        _ => on_reals(op, |op| halves_in_f32(op, |op| fold(op, Combiner::Multiply))),
+    }
+}
+
+fn topk_v2(op: &mut Prepare) -> Result<Step> {
+    let [_, k] = op.operands()?;
+    ensure!(matches!(k.dtype(), DType::I16 | DType::I32), "expected i16 or i32 as k, found {k}");
+    // LiteRT takes a negative k for 0.
+    TopK::greatest(op.int_value(1)?.max(0), Nan::Last).prepare(op)
+}
