@@ -35,8 +35,8 @@ pub(in crate::ops) fn sampling(op: &Prepare) -> Result<Sampling> {
     Ok(Sampling { align_corners, half_pixel_centers: op.attr_or("half_pixel_centers", false)? })
 }
 
-/// A bilinear resize has no meaning with both of its attributes set.
-pub(in crate::ops) fn check_bilinear(op: &Prepare) -> Result<()> {
+/// Refuses an op that has both ways of aligning pixels set.
+pub(in crate::ops) fn check_alignment(op: &Prepare) -> Result<()> {
     let sampling = sampling(op)?;
     ensure!(!(sampling.align_corners && sampling.half_pixel_centers), "align_corners and half_pixel_centers are both set");
     Ok(())

@@ -1,5 +1,28 @@
-//! Matrix products and convolutions.
+//! Dot products and convolutions.
 
-use crate::ops::Family;
+mod convolution;
+mod matmul;
+mod xla;
 
-pub(in crate::ops) const OPS: Family = &[];
+use crate::Result;
+use crate::error::ensure;
+use crate::ops::{Family, Prepare};
+
+pub(in crate::ops) const OPS: Family = &[convolution::OPS, matmul::OPS, xla::OPS];
+
+/// Checks that the operands at `positions` have the result's element type, which is a plain number.
+fn check_one_type(op: &Prepare, positions: impl IntoIterator<Item = usize>) -> Result<()> {
+    let element = op.result_element(0)?;
+    for position in positions {
+        let operand = op.operand(position)?;
+        ensure!(operand.dtype() == element.dtype, "expected elements {element} in operand {position}, found {operand}");
+    }
+    check_plain(op)
+}
+
+/// The stored integers of quantized types would give sums without a scale.
+fn check_plain(op: &Prepare) -> Result<()> {
+    let is_plain = op.all_operands()?.iter().all(|operand| operand.quant().is_none());
+    ensure!(is_plain && op.result_element(0)?.quant.is_none(), "expected types that are not quantized");
+    Ok(())
+}

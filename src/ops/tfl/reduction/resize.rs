@@ -5,7 +5,7 @@ use kernels::reduction::{Bilinear, Resize};
 use super::pool::on_stored;
 use crate::error::invalid;
 use crate::eval::Rule;
-use crate::ops::common::reduction::resize::{check_bilinear, resize};
+use crate::ops::common::reduction::resize::{check_alignment, resize};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::{DType, Result};
 
@@ -48,7 +48,7 @@ const NEAREST_UINT8: Rule = Rule {
 };
 
 fn bilinear(op: &mut Prepare) -> Result<Step> {
-    check_bilinear(op)?;
+    check_alignment(op)?;
     let choice = match op.operand(0)?.dtype() {
         DType::F32 => "f32",
         DType::I8 => op.rule(&BILINEAR_INT8),

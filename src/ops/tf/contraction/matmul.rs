@@ -1,0 +1,88 @@
+//! Matrix products and `Einsum`.
+
+use kernels::strided::{broadcast_shape, broadcast_strides};
+
+use super::{check_one_type, check_plain};
+use crate::error::{ensure, invalid};
+use crate::ir::Attributes;
+use crate::ops::common::contraction::dot::{Dot, Loop};
+use crate::ops::common::contraction::einsum::einsum;
+use crate::ops::common::contraction::{Contraction, Factors, contract};
+use crate::ops::common::reduction::converted::{Wide, converted, halves_in_f32};
+use crate::ops::{OpDef, Prepare, PrepareFn, Prepared, Step};
+use crate::{DType, Result, Tensor};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tf.BatchMatMul", |op| of_one_type(op, |op| batch_matmul(op, false))),
+    OpDef::new("tf.BatchMatMulV2", |op| of_one_type(op, |op| batch_matmul(op, true))),
+    OpDef::new("tf.BatchMatMulV3", |op| summed_in_f32(op, |op| batch_matmul(op, true))),
+    OpDef::new("tf.Einsum", |op| {
+        check_one_type(op, 0..op.operand_count())?;
+        halves_in_f32(op, |op| einsum(op, op.attr("equation")?))
+    }),
+    OpDef::new("tf.MatMul", |op| of_one_type(op, matmul)),
+    OpDef::new("tf.SparseMatMul", matmul),
+];
+
+fn of_one_type(op: &mut Prepare, inner: PrepareFn) -> Result<Step> {
+    check_one_type(op, [0, 1])?;
+    summed_in_f32(op, inner)
+}
+
+/// Halves are summed in f32, and a bf16 result is then truncated (`matmul_op_impl.h`).
+fn summed_in_f32(op: &mut Prepare, inner: PrepareFn) -> Result<Step> {
+    match op.result_element(0)?.dtype {
+        DType::BF16 => converted(op, inner, &[], Some(Wide::Truncated(DType::F32))),
+        DType::F16 => converted(op, inner, &[], Some(Wide::Rounded(DType::F32))),
+        _ => inner(op),
+    }
+}
+
+/// The product of the last two axes, each pair transposed or not. The other axes broadcast.
+fn loops(op: &Prepare, transposed: [bool; 2]) -> Result<Dot> {
+    let [lhs, rhs] = op.operands()?;
+    check_plain(op)?;
+    ensure!(lhs.rank() >= 2 && rhs.rank() >= 2, "expected operands of rank 2 or more, found {lhs} and {rhs}");
+    let batch = broadcast_shape(&lhs.shape()[..lhs.rank() - 2], &rhs.shape()[..rhs.rank() - 2]);
+    let batch = batch.ok_or_else(|| invalid!("the batch dimensions of {lhs} and {rhs} do not broadcast"))?;
+    let steps = [&lhs, &rhs].map(|operand| broadcast_strides(operand.shape(), batch.len() + 2));
+    let [[rows, depth], [inner, columns]] = [(0, &lhs), (1, &rhs)].map(|(side, operand)| {
+        let axis = |axis: usize| (operand.shape()[operand.rank() - 2 + axis], steps[side][batch.len() + axis] as usize);
+        if transposed[side] { [1, 0] } else { [0, 1] }.map(axis)
+    });
+    ensure!(depth.0 == inner.0, "the inner sizes of {lhs} and {rhs} differ: {} and {}", depth.0, inner.0);
+    let stack = batch.iter().enumerate().map(|(axis, &size)| Loop { size, strides: [0, 1].map(|side| steps[side][axis] as usize) });
+    let matrix = [Loop { size: rows.0, strides: [rows.1, 0] }, Loop { size: columns.0, strides: [0, columns.1] }];
+    Ok(Dot { kept: stack.chain(matrix).collect(), summed: vec![Loop { size: depth.0, strides: [depth.1, inner.1] }] })
+}
+
+fn matmul(op: &mut Prepare) -> Result<Step> {
+    let [lhs, rhs] = op.operands()?;
+    ensure!(lhs.rank() == 2 && rhs.rank() == 2, "expected matrices, found {lhs} and {rhs}");
+    contract(op, loops(op, [op.attr_or("transpose_a", false)?, op.attr_or("transpose_b", false)?])?, [0, 1])
+}
+
+fn batch_matmul(op: &mut Prepare, broadcasts: bool) -> Result<Step> {
+    let (operands, adjoint) = (op.operands::<2>()?, [op.attr_or("adj_x", false)?, op.attr_or("adj_y", false)?]);
+    let dot = loops(op, adjoint)?;
+    let [lhs, rhs] = operands.each_ref().map(|operand| &operand.shape()[..operand.rank() - 2]);
+    ensure!(broadcasts || lhs == rhs, "expected equal batch dimensions, found {lhs:?} and {rhs:?}");
+    let conjugate = |side: usize| {
+        let (operand, attributes) = (&operands[side], Attributes::default());
+        let needed = adjoint[side] && operand.dtype().is_complex();
+        needed.then(|| op.nested("tf.Conj", &[operand.into()], &[operand.element().clone()], attributes)).transpose()
+    };
+    let conjugates = [conjugate(0)?, conjugate(1)?];
+    if conjugates.iter().all(Option::is_none) {
+        return contract(op, dot, [0, 1]);
+    }
+    let sum = op.result(dot.shape())?.dtype();
+    let kernel = dot.kernel(op, Factors { weights: None, ..Factors::of(op, [0, 1], sum)? })?;
+    let apply = |conjugate: &Option<Prepared>, operand: &Tensor| match conjugate {
+        Some(conjugate) => conjugate.apply_one(&[operand]),
+        None => Ok(operand.clone()),
+    };
+    Ok(Step::kernel(move |inputs, outputs| {
+        kernel(&apply(&conjugates[0], &inputs[0])?, &apply(&conjugates[1], &inputs[1])?, &mut outputs[0])
+    }))
+}

@@ -1,0 +1,43 @@
+//! Resizes, and local response normalization.
+
+use kernels::reduction::{Bilinear, Resize, Slide, local_response_normalization};
+
+use crate::error::{ensure, invalid};
+use crate::ops::common::reduction::converted::{Wide, converted, halves_in_f32};
+use crate::ops::common::reduction::resize::{check_alignment, resize};
+use crate::ops::{OpDef, Prepare, Step};
+use crate::{DType, Result};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tf.LRN", |op| halves_in_f32(op, lrn)),
+    OpDef::new("tf.ResizeBilinear", bilinear),
+    OpDef::new("tf.ResizeNearestNeighbor", nearest_neighbor),
+];
+
+/// Images of any real type give f32.
+fn bilinear(op: &mut Prepare) -> Result<Step> {
+    let input = op.operand(0)?;
+    if input.dtype() != DType::F32 {
+        ensure!(input.dtype().is_integer() || input.dtype().is_float(), "expected real numbers, found {input}");
+        return converted(op, bilinear, &[(0, DType::F32.into())], Some(Wide::Rounded(DType::F32)));
+    }
+    check_alignment(op)?;
+    resize(op, |sampling, input, output| Resize::bilinear(Bilinear::Rows, sampling, input, output))
+}
+
+fn nearest_neighbor(op: &mut Prepare) -> Result<Step> {
+    check_alignment(op)?;
+    resize(op, |sampling, input, output| Resize::nearest(false, sampling, input, output))
+}
+
+fn lrn(op: &mut Prepare) -> Result<Step> {
+    let [input] = op.operands()?;
+    let (&[_, _, _, channels], DType::F32) = (input.shape(), input.dtype()) else {
+        return Err(invalid!("expected floats of rank 4, found {input}"));
+    };
+    op.result_like(&input)?;
+    let radius = op.attr_or("depth_radius", 5usize)?.min(channels);
+    let window = Slide { window: 2 * radius + 1, before: radius as i64, ..Slide::along(channels) };
+    let constants = [op.attr_or("bias", 1.0)?, op.attr_or("alpha", 1.0)?, op.attr_or("beta", 0.5)?];
+    Ok(Step::unary(move |input, out| local_response_normalization(window, constants, input.as_slice(), out.as_mut_slice())))
+}

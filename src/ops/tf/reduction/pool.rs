@@ -1,0 +1,133 @@
+//! Pools and their gradients. Padding is skipped.
+
+use kernels::reduction::{Along, Combiner, Nan, Order, Pooling, Slide, Window, average_pool_gradient};
+
+use super::sliding::{data_format, factors, padded, shape_operand};
+use crate::error::ensure;
+use crate::ops::common::reduction::axes::{fold_of, start_of};
+use crate::ops::common::reduction::converted::halves_in_f32;
+use crate::ops::common::reduction::scratch::Scratch;
+use crate::ops::common::reduction::window::{WindowLists, output_shape};
+use crate::ops::{OpDef, Prepare, Step};
+use crate::tensor::Spec;
+use crate::{DType, Result};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tf.AvgPool", |op| halves_in_f32(op, |op| average(op, PLANE))),
+    OpDef::new("tf.AvgPool3D", |op| halves_in_f32(op, |op| average(op, VOLUME))),
+    OpDef::new("tf.AvgPool3DGrad", |op| average_gradient(op, VOLUME)),
+    OpDef::new("tf.AvgPoolGrad", |op| average_gradient(op, PLANE)),
+    OpDef::new("tf.MaxPool", |op| max(op, PLANE)),
+    OpDef::new("tf.MaxPool3D", |op| max(op, VOLUME)),
+    OpDef::new("tf.MaxPool3DGrad", |op| max_gradient(op, VOLUME)),
+    OpDef::new("tf.MaxPoolGrad", |op| max_gradient(op, PLANE)),
+    OpDef::new("tf.MaxPoolGradV2", |op| max_gradient(op, PLANE_V2)),
+    OpDef::new("tf.MaxPoolV2", |op| max(op, PLANE_V2)),
+];
+
+#[derive(Clone, Copy)]
+struct Form {
+    spatial: usize,
+    /// `ksize` and `strides` are the last two operands.
+    has_window_operands: bool,
+}
+
+const PLANE: Form = Form { spatial: 2, has_window_operands: false };
+const PLANE_V2: Form = Form { spatial: 2, has_window_operands: true };
+const VOLUME: Form = Form { spatial: 3, has_window_operands: false };
+
+impl Form {
+    /// The window over every axis of `shape`, for an op that has `data` operands besides those of the window.
+    fn slides(self, op: &Prepare, data: usize, shape: &[usize]) -> Result<Vec<Slide>> {
+        let (rank, count) = (self.spatial + 2, data + 2 * usize::from(self.has_window_operands));
+        ensure!(op.operand_count() == count, "expected {count} operands, found {}", op.operand_count());
+        ensure!(shape.len() == rank, "expected an input of rank {rank}, found the shape {shape:?}");
+        // The lists are in the order of the data, and a pool may slide along the channels too.
+        data_format(op, self.spatial)?;
+        let sliding: Vec<usize> = (1..rank).collect();
+        let list = |name: &str, position: usize| {
+            let list = if self.has_window_operands { op.int_values(position)? } else { op.attr(name)? };
+            factors(name, &list, rank, &sliding)
+        };
+        let sizes: Vec<usize> = list("ksize", data)?.into_iter().map(|size| size as usize).collect();
+        let window = WindowLists { strides: list("strides", data + 1)?, ..WindowLists::default() };
+        let mut slides = padded(op, window, shape, &sliding, &sizes)?.slides(&shape[1..], &sizes)?;
+        slides.insert(0, Slide::along(shape[0]));
+        Ok(slides)
+    }
+
+    /// Checks a pool of the first operand, and declares its result.
+    fn pooling(self, op: &mut Prepare) -> Result<(Spec, Pooling)> {
+        let input = op.operand(0)?;
+        let slides = self.slides(op, 1, input.shape())?;
+        op.result_like(&input.with_shape(output_shape(&slides)))?;
+        Ok((input, Pooling::new(&slides)))
+    }
+}
+
+fn average(op: &mut Prepare, form: Form) -> Result<Step> {
+    let (input, pooling) = form.pooling(op)?;
+    ensure!(matches!(input.dtype(), DType::F32 | DType::F64), "expected floats, found {input}");
+    let kind = input.dtype().kind()?;
+    Ok(Step::unary(move |input, out| pooling.average(kind, input.bytes(), out.bytes_mut())))
+}
+
+fn max(op: &mut Prepare, form: Form) -> Result<Step> {
+    let (input, pooling) = form.pooling(op)?;
+    let (fold, start) = (fold_of(Combiner::Maximum, input.dtype())?, start_of(Combiner::Greater, input.dtype()));
+    Ok(Step::unary(move |input, out| {
+        out.fill(start.bytes());
+        pooling.fold(&fold, input.bytes(), out.bytes_mut());
+    }))
+}
+
+fn check_gradient(gradient: &Spec, slides: &[Slide]) -> Result<()> {
+    let expected = output_shape(slides);
+    ensure!(gradient.shape() == expected, "expected the pool's output shape {expected:?}, found {gradient}");
+    Ok(())
+}
+
+fn average_gradient(op: &mut Prepare, form: Form) -> Result<Step> {
+    let (shape, gradient) = (shape_operand(op, 0)?, op.operand(1)?);
+    ensure!(gradient.dtype().is_float(), "expected floats, found {gradient}");
+    let result = op.result_like(&gradient.with_shape(shape))?;
+    let slides = form.slides(op, 2, result.shape())?;
+    check_gradient(&gradient, &slides)?;
+    let (pooling, sums) = (Pooling::new(&slides), Scratch::new([result.len()], DType::F64)?);
+    Ok(Step::kernel(move |inputs, outputs| {
+        sums.with(|sums| {
+            sums.bytes_mut().fill(0);
+            average_pool_gradient(&pooling, &inputs[1].to_f64s(), sums.as_mut_slice());
+            outputs[0].assign(sums.values());
+            Ok(())
+        })
+    }))
+}
+
+/// Each element of the gradient goes to the first greatest element of its window.
+fn max_gradient(op: &mut Prepare, form: Form) -> Result<Step> {
+    let (input, gradient) = (op.operand(0)?, op.operand(2)?);
+    let slides = form.slides(op, 3, input.shape())?;
+    check_gradient(&op.operand(1)?, &slides)?;
+    check_gradient(&gradient, &slides)?;
+    ensure!(!input.dtype().is_complex(), "expected real numbers, found {input}");
+    op.result_like(&gradient.with_shape(input.shape()))?;
+    let order = Order { kind: input.dtype().kind()?, descending: true, nan: Nan::Last };
+    let (window, keys) = (Window::new(&slides), Scratch::new([input.len()], DType::U64)?);
+    let add = fold_of(Combiner::Add, gradient.dtype())?;
+    Ok(Step::kernel(move |inputs, outputs| {
+        keys.with(|keys| {
+            let (keys, out) = (keys.as_mut_slice(), outputs[0].bytes_mut());
+            order.keys(inputs[0].bytes(), keys);
+            out.fill(0);
+            for pixel in 0..gradient.len() {
+                let mut greatest = None;
+                window.covered(pixel, &mut |run| greatest = greatest.into_iter().chain(run).min_by_key(|&at| keys[at]));
+                if let Some(at) = greatest {
+                    add.apply(Along::Columns, inputs[2].item(pixel), &mut out[at * add.width()..][..add.width()]);
+                }
+            }
+            Ok(())
+        })
+    }))
+}
