@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use num_traits::{AsPrimitive, Float};
 
-use crate::elementwise::Kind;
 use super::ring::{Coded, Field, Ring, RingJob, with_integer};
+use crate::elementwise::Kind;
 use crate::simd::Isa;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

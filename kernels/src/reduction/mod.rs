@@ -4,12 +4,12 @@
 
 mod axes;
 mod fold;
-mod ring;
 mod order;
 mod pool;
 mod product;
 mod quantized;
 mod resize;
+mod ring;
 mod window;
 
 pub use axes::{Lines, Reduction};

@@ -2,8 +2,8 @@
 
 use bytemuck::cast_slice;
 
+use super::ring::with_integer;
 use crate::elementwise::Kind;
-use super::ring::{with_integer};
 
 /// Where NaN goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,8 +36,13 @@ impl Order {
             Kind::F32 => each(input, keys, |x: f32| self.float_key(x.to_bits().into(), 1 << 31, x.is_nan())),
             Kind::F64 => each(input, keys, |x: f64| self.float_key(x.to_bits(), MIDDLE, x.is_nan())),
             Kind::Small(format) => {
-                let key = |code: u16| self.float_key(code.into(), format.sign_bit().into(), format.decode(code).is_nan());
-                if self.kind.width() == 1 { each(input, keys, |code: u8| key(code.into())) } else { each(input, keys, key) }
+                let key =
+                    |code: u16| self.float_key(code.into(), format.sign_bit().into(), format.decode(code).is_nan());
+                if self.kind.width() == 1 {
+                    each(input, keys, |code: u8| key(code.into()))
+                } else {
+                    each(input, keys, key)
+                }
             }
             kind => with_integer!(kind, T => {
                 each(input, keys, |x: T| self.directed((i128::from(x) - i128::from(T::MIN)) as u64))

@@ -3,10 +3,10 @@
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use num_traits::{AsPrimitive, Float};
 
-use crate::elementwise::Kind;
 use super::fold::fold_block;
 use super::ring::{Field, with_integer};
 use super::{Along, Fold, Slide, Window};
+use crate::elementwise::Kind;
 use crate::float::canonical_f32;
 use crate::simd::vectorized;
 

@@ -2,8 +2,8 @@
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
-use crate::elementwise::Kind;
 use super::ring::{Ring, RingJob};
+use crate::elementwise::Kind;
 
 struct Product<'a> {
     columns: usize,

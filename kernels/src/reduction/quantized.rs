@@ -3,10 +3,10 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 use num_traits::AsPrimitive;
 
-use crate::elementwise::Kind;
+use super::Reduction;
 use super::fold::fold_block;
 use super::ring::with_integer;
-use super::{Reduction};
+use crate::elementwise::Kind;
 use crate::fixed_point::Multiplier;
 use crate::quantize::Affine;
 use crate::requantize::{Rescale, Rounding};

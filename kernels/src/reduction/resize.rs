@@ -3,8 +3,8 @@
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use num_traits::AsPrimitive;
 
-use crate::elementwise::Kind;
 use super::ring::with_integer;
+use crate::elementwise::Kind;
 use crate::float::canonical_f32;
 
 /// How output coordinates map to input ones.
@@ -142,14 +142,24 @@ impl Resize {
     }
 
     /// Visits each output pixel with its four corners in row-major order, and its vertical and horizontal weight.
-    fn pixels<T>(&self, length: usize, input: &[T], out: &mut [T], mut visit: impl FnMut([&[T]; 4], [f32; 2], &mut [T])) {
+    fn pixels<T>(
+        &self,
+        length: usize,
+        input: &[T],
+        out: &mut [T],
+        mut visit: impl FnMut([&[T]; 4], [f32; 2], &mut [T]),
+    ) {
         let [_, height, width, _] = self.input;
         let mut pixels = out.chunks_exact_mut(length);
         for image in input.chunks_exact(height * width * length) {
             for y in &self.rows {
                 for (x, out) in self.columns.iter().zip(&mut pixels) {
                     let corners = [(y.low, x.low), (y.low, x.high), (y.high, x.low), (y.high, x.high)];
-                    visit(corners.map(|(y, x)| &image[(y * width + x) * length..][..length]), [y.weight, x.weight], out);
+                    visit(
+                        corners.map(|(y, x)| &image[(y * width + x) * length..][..length]),
+                        [y.weight, x.weight],
+                        out,
+                    );
                 }
             }
         }

@@ -23,7 +23,16 @@ pub struct Slide {
 impl Slide {
     /// An axis that is only carried along.
     pub fn along(size: usize) -> Slide {
-        Slide { input: size, output: size, window: 1, stride: 1, dilation: 1, base_dilation: 1, before: 0, reversed: false }
+        Slide {
+            input: size,
+            output: size,
+            window: 1,
+            stride: 1,
+            dilation: 1,
+            base_dilation: 1,
+            before: 0,
+            reversed: false,
+        }
     }
 
     /// An axis that one window covers.

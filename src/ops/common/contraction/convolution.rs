@@ -35,8 +35,17 @@ impl Axes {
     }
 
     fn check(&self, name: &str, rank: usize) -> Result<()> {
-        ensure!(self.spatial.len() == rank - 2, "expected {} {name} spatial dimensions, found {}", rank - 2, self.spatial.len());
-        check_axes(&format!("the list of {name} dimensions"), &[&[self.outer, self.feature], &*self.spatial].concat(), rank)
+        ensure!(
+            self.spatial.len() == rank - 2,
+            "expected {} {name} spatial dimensions, found {}",
+            rank - 2,
+            self.spatial.len()
+        );
+        check_axes(
+            &format!("the list of {name} dimensions"),
+            &[&[self.outer, self.feature], &*self.spatial].concat(),
+            rank,
+        )
     }
 
     /// The groups split `outer` if `groups_are_outer`, and otherwise `feature`.
@@ -247,14 +256,21 @@ impl Contraction for Convolution {
         let position: usize = index.iter().zip(strides(&self.shape)).map(|(at, stride)| at * stride).sum();
         let along = |(size, stride): Strided| position / stride % size;
         let Convolution { lhs, rhs, result, .. } = self;
-let group = along(result.group);
+        let group = along(result.group);
         let (image, filter) = (along(result.outer) * lhs.outer.1, along(result.feature) * rhs.outer.1);
         let mut terms = Vec::new();
         for_each_index(&rhs.spatial.iter().map(|axis| axis.0).collect::<Vec<_>>(), |tap| {
-            let source = |axis: usize| Some(self.slides[axis].source(along(result.spatial[axis]), tap[axis])? * lhs.spatial[axis].1);
-            let pixel = (0..tap.len()).map(source).sum::<Option<usize>>().map(|pixel| group * lhs.group.1 + image + pixel);
-            let weights = group * rhs.group.1 + filter + tap.iter().zip(&rhs.spatial).map(|(at, axis)| at * axis.1).sum::<usize>();
-            terms.extend((0..rhs.feature.0).map(|k| (pixel.map(|at| at + k * lhs.feature.1), weights + k * rhs.feature.1)));
+            let source = |axis: usize| {
+                Some(self.slides[axis].source(along(result.spatial[axis]), tap[axis])? * lhs.spatial[axis].1)
+            };
+            let pixel =
+                (0..tap.len()).map(source).sum::<Option<usize>>().map(|pixel| group * lhs.group.1 + image + pixel);
+            let weights = group * rhs.group.1
+                + filter
+                + tap.iter().zip(&rhs.spatial).map(|(at, axis)| at * axis.1).sum::<usize>();
+            terms.extend(
+                (0..rhs.feature.0).map(|k| (pixel.map(|at| at + k * lhs.feature.1), weights + k * rhs.feature.1)),
+            );
         });
         terms
     }

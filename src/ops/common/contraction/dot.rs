@@ -47,7 +47,10 @@ impl DotDimensions {
             ensure!(lhs.len() == rhs.len(), "lhs has {} {name} dimensions, but rhs has {}", lhs.len(), rhs.len());
             let pair = |(&left, &right): (&usize, &usize)| {
                 let (size, other) = (shapes[0][left], shapes[1][right]);
-                ensure!(size == other, "{name} dimension {left} of lhs has size {size}, but {right} of rhs has {other}");
+                ensure!(
+                    size == other,
+                    "{name} dimension {left} of lhs has size {size}, but {right} of rhs has {other}"
+                );
                 Ok(Loop { size, strides: [steps[0][left], steps[1][right]] })
             };
             lhs.iter().zip(rhs).map(pair).collect()
@@ -94,7 +97,8 @@ impl Contraction for Dot {
             groups[group].iter_mut().zip([lhs, rhs, result]).for_each(|(axes, stride)| axes.push((size, stride)));
         }
         let [stack, rows, columns] = groups;
-        let depth = [0, 1].map(|side| self.summed.iter().map(|each| (each.size, each.strides[side])).collect::<Vec<_>>());
+        let depth =
+            [0, 1].map(|side| self.summed.iter().map(|each| (each.size, each.strides[side])).collect::<Vec<_>>());
         let matrices = Matrices::new(op, &factors, [&stack[1], &depth[1], &columns[1]])?;
         let reader = Reader::new(op, &factors.lhs, matrices.lhs, &[&*stack[0], &rows[0], &depth[0]].concat())?;
         let writer = Writer::new(factors.sum, &[&*stack[2], &rows[2], &columns[2]].concat())?;

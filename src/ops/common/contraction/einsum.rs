@@ -32,7 +32,8 @@ fn labels(subscript: &str, elided: usize) -> Result<Vec<Label>> {
 /// The loops of an equation. Sums run over their labels in order of appearance.
 fn loops(equation: &str, operands: &[Spec]) -> Result<Dot> {
     let equation: String = equation.split_whitespace().collect();
-    let (inputs, output) = equation.split_once("->").map_or((&*equation, None), |(inputs, output)| (inputs, Some(output)));
+    let (inputs, output) =
+        equation.split_once("->").map_or((&*equation, None), |(inputs, output)| (inputs, Some(output)));
     let subscripts: Vec<&str> = inputs.split(',').collect();
     ensure!(subscripts.len() == operands.len(), "the equation {equation:?} is not one of {} operands", operands.len());
     // Each label with its loop, and how often it occurs.
@@ -63,7 +64,8 @@ fn loops(equation: &str, operands: &[Spec]) -> Result<Dot> {
             labels(output, elided)?
         }
         None => {
-            let mut lone: Vec<Label> = found.iter().filter(|known| known.2 == 1 || is_elided(known.0)).map(|known| known.0).collect();
+            let mut lone: Vec<Label> =
+                found.iter().filter(|known| known.2 == 1 || is_elided(known.0)).map(|known| known.0).collect();
             lone.sort_unstable();
             lone
         }

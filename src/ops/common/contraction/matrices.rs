@@ -112,7 +112,9 @@ fn pack(method: Method, layout: Layout, stack: &Tensor) -> Loaded {
     let matrices = stack.bytes().chunks_exact(layout.depth * layout.columns * stack.dtype().width());
     match method {
         Method::Float => Loaded::Float(matrices.map(|matrix| PackedF32::new(cast_slice(matrix), layout)).collect()),
-        Method::Int => Loaded::Int(matrices.map(|matrix| PackedInt::new(ints(stack.dtype(), matrix), layout, &[])).collect()),
+        Method::Int => {
+            Loaded::Int(matrices.map(|matrix| PackedInt::new(ints(stack.dtype(), matrix), layout, &[])).collect())
+        }
         Method::Plain(_) => Loaded::Unpacked(stack.clone()),
     }
 }

@@ -9,8 +9,6 @@ pub(in crate::ops) mod dot;
 pub(in crate::ops) mod einsum;
 mod matrices;
 
-
-
 use kernels::reduction::multiply_matrices;
 
 use crate::ops::{Inputs, Prepare, Step, Trace};
@@ -77,7 +75,7 @@ pub(in crate::ops) fn contract(
         move |inputs: &Inputs, index: &[usize], trace: &mut Trace| {
             let terms = Terms::of(&contraction, [&inputs[lhs], &inputs[rhs]], index, 0);
             let total = terms.sum(sum, trace)?;
-trace.note("sum", total.show(sum));
+            trace.note("sum", total.show(sum));
             Ok(())
         }
     });
@@ -89,7 +87,8 @@ pub(in crate::ops) struct Terms(pub [Vec<Scalar>; 2]);
 
 impl Terms {
     pub fn of(contraction: &dyn Contraction, [lhs, rhs]: [&Tensor; 2], index: &[usize], padding: i64) -> Terms {
-        let factors = |(left, right): (Option<usize>, usize)| (left.map_or(padding.into(), |at| lhs.get(at)), rhs.get(right));
+        let factors =
+            |(left, right): (Option<usize>, usize)| (left.map_or(padding.into(), |at| lhs.get(at)), rhs.get(right));
         Terms(contraction.terms(index).into_iter().map(factors).unzip::<_, _, Vec<_>, Vec<_>>().into())
     }
 

@@ -11,7 +11,8 @@ use crate::{DType, Result};
 /// Stored integers are in the order of their values, as long as one scale serves a whole line.
 fn order_along(input: &Spec, axis: usize, descending: bool, nan: Nan) -> Result<Order> {
     ensure!(!input.dtype().is_complex(), "expected real numbers, found {input}");
-    let has_one_scale = input.quant().is_none_or(|quant| quant.is_per_tensor() || quant.axis().is_some_and(|own| own != axis));
+    let has_one_scale =
+        input.quant().is_none_or(|quant| quant.is_per_tensor() || quant.axis().is_some_and(|own| own != axis));
     ensure!(has_one_scale, "expected one scale along axis {axis}, found {input}");
     Ok(Order { kind: input.dtype().kind()?, descending, nan })
 }
@@ -76,7 +77,7 @@ impl TopK {
                 for line in 0..lines.count() {
                     least_positions(lines.positions(line).map(|at| keys[at]), kept.length, &mut ranked);
                     for (to, &(_, index)) in kept.positions(line).zip(&ranked) {
-outputs[0].put(to, inputs[0].item(lines.position(line, index)));
+                        outputs[0].put(to, inputs[0].item(lines.position(line, index)));
                         outputs[1].set(to, index);
                     }
                 }

@@ -15,7 +15,8 @@ pub(in crate::ops) fn resize(
     /// Coordinates are f32, which counts no further.
     const LARGEST: usize = 1 << 24;
     let [input, size] = op.operands()?;
-    let shape: [usize; 4] = input.shape().try_into().map_err(|_| invalid!("expected an input of rank 4, found {input}"))?;
+    let shape: [usize; 4] =
+        input.shape().try_into().map_err(|_| invalid!("expected an input of rank 4, found {input}"))?;
     ensure!(size.shape() == [2], "expected a height and a width as the size, found {size}");
     let size = op.int_values(1)?;
     let sizes = [shape[1], shape[2], size[0].max(0) as usize, size[1].max(0) as usize];
@@ -38,6 +39,9 @@ pub(in crate::ops) fn sampling(op: &Prepare) -> Result<Sampling> {
 /// Refuses an op that has both ways of aligning pixels set.
 pub(in crate::ops) fn check_alignment(op: &Prepare) -> Result<()> {
     let sampling = sampling(op)?;
-    ensure!(!(sampling.align_corners && sampling.half_pixel_centers), "align_corners and half_pixel_centers are both set");
+    ensure!(
+        !(sampling.align_corners && sampling.half_pixel_centers),
+        "align_corners and half_pixel_centers are both set"
+    );
     Ok(())
 }

@@ -12,7 +12,8 @@ use crate::{Result, Tensor};
 fn declare(op: &mut Prepare, data: &Spec, ids: &Spec, count: i64) -> Result<usize> {
     ensure!(ids.dtype().is_integer(), "expected integer segment ids, found {ids}");
     let row = data.shape().strip_prefix(ids.shape());
-    let row = row.ok_or_else(|| invalid!("the shape of the segment ids {ids} does not begin that of the data {data}"))?;
+    let row =
+        row.ok_or_else(|| invalid!("the shape of the segment ids {ids} does not begin that of the data {data}"))?;
     let count = usize::try_from(count).map_err(|_| invalid!("expected a number of segments, found {count}"))?;
     op.result_like(&data.with_shape([&[count], row].concat()))?;
     Ok(data.with_shape(row).byte_len())
@@ -43,7 +44,8 @@ pub(in crate::ops) fn sorted(op: &mut Prepare, combiner: Combiner, is_mean: bool
     let ids = op.int_values(1)?;
     ensure!(ids.is_sorted() && ids.first().is_none_or(|&id| id >= 0), "segment ids must ascend and not be negative");
     let row = declare(op, &data, &ids_spec, ids.last().map_or(0, |last| last.saturating_add(1)))?;
-    let (kind, fold, start) = (data.dtype().kind()?, fold_of(combiner, data.dtype())?, start_of(combiner, data.dtype()));
+    let (kind, fold, start) =
+        (data.dtype().kind()?, fold_of(combiner, data.dtype())?, start_of(combiner, data.dtype()));
     let empty = Tensor::scalar(data.dtype(), combiner == Combiner::Multiply);
     Ok(Step::unary(move |data, out| {
         out.fill(empty.bytes());

@@ -33,8 +33,11 @@ impl WindowLists {
         const LARGEST: i128 = 1 << 56;
         let rank = inputs.len();
         ensure!(sizes.len() == rank, "expected {rank} window dimensions, found {}", sizes.len());
-        let factors =
-            [("window strides", &self.strides), ("input dilations", &self.base_dilations), ("window dilations", &self.dilations)];
+        let factors = [
+            ("window strides", &self.strides),
+            ("input dilations", &self.base_dilations),
+            ("window dilations", &self.dilations),
+        ];
         for (name, list) in factors.into_iter().chain([("window reversals", &self.reversal)]) {
             ensure!(list.is_empty() || list.len() == rank, "expected {rank} {name}, found {}", list.len());
         }
@@ -44,7 +47,8 @@ impl WindowLists {
         let pads = self.padding.len();
         ensure!(pads == 0 || pads == 2 * rank, "expected padding of shape [{rank}, 2], found {pads} values");
         let slide = |axis: usize| {
-            let [stride, base_dilation, dilation] = factors.map(|(_, list)| list.get(axis).map_or(1, |&factor| factor as usize));
+            let [stride, base_dilation, dilation] =
+                factors.map(|(_, list)| list.get(axis).map_or(1, |&factor| factor as usize));
             let [before, after] = [0, 1].map(|side| self.padding.get(2 * axis + side).copied().unwrap_or(0));
             let span = |size: usize, step: usize| ((size as i128 - 1) * step as i128 + 1).max(0);
             let (input, window) = (inputs[axis], sizes[axis]);
@@ -80,7 +84,14 @@ impl Padding {
     /// [`Padding::extent`] as a slide.
     pub fn slide(self, input: usize, window: usize, stride: usize, dilation: usize) -> Result<Slide> {
         let extent = self.extent(input, window, stride, dilation)?;
-        Ok(Slide { output: extent.output, window, stride, dilation, before: extent.before as i64, ..Slide::along(input) })
+        Ok(Slide {
+            output: extent.output,
+            window,
+            stride,
+            dilation,
+            before: extent.before as i64,
+            ..Slide::along(input)
+        })
     }
 }
 

@@ -58,9 +58,14 @@ fn convolution<const DYNAMIC: bool>(op: &mut Prepare) -> Result<Step> {
     let dimensions = dimensions(op)?;
     let sums = dimensions.convolution(lhs.shape(), rhs.shape(), &window)?;
     let ([_, kernel, output], result) = (&dimensions.axes, op.result_element(0)?);
-    for (name, quant, features) in [("rhs", rhs.quant(), kernel.outer), ("the result", result.quant.as_deref(), output.feature)] {
+    for (name, quant, features) in
+        [("rhs", rhs.quant(), kernel.outer), ("the result", result.quant.as_deref(), output.feature)]
+    {
         let axis = quant.and_then(Quantization::axis).unwrap_or(features);
-        ensure!(axis == features, "{name} is quantized along axis {axis}, but has its output features along {features}");
+        ensure!(
+            axis == features,
+            "{name} is quantized along axis {axis}, but has its output features along {features}"
+        );
     }
     let is_integer = |weights, result| !DYNAMIC && runs_on_integers(&dimensions, &window, weights, result);
     match (Arithmetic::of(op)?, rhs.quant().zip(result.quant.as_deref())) {
@@ -73,7 +78,12 @@ fn convolution<const DYNAMIC: bool>(op: &mut Prepare) -> Result<Step> {
 }
 
 /// The conditions of `transforms/StablehloLegalizeQuantToMath.cpp`. The reference dequantizes whatever fails them.
-fn runs_on_integers(dimensions: &ConvDimensions, window: &WindowLists, weights: &Quantization, result: &Quantization) -> bool {
+fn runs_on_integers(
+    dimensions: &ConvDimensions,
+    window: &WindowLists,
+    weights: &Quantization,
+    result: &Quantization,
+) -> bool {
     let is_centered = |quant: &Quantization| quant.zero_points.iter().all(|&zero| zero == 0);
     let ratios = || result.scales.iter().zip(&weights.scales).map(|(result, weight)| result / weight);
     let first = result.scales[0] / weights.scales[0];

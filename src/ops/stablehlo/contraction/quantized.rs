@@ -33,7 +33,11 @@ impl Arithmetic {
             }
             (Some(input), Some(weights), Some(output)) => {
                 ensure!(input.is_per_tensor(), "expected lhs to be quantized per tensor, {}", types());
-                ensure!(input.storage.bits() == weights.storage.bits(), "expected operands of one storage type, {}", types());
+                ensure!(
+                    input.storage.bits() == weights.storage.bits(),
+                    "expected operands of one storage type, {}",
+                    types()
+                );
                 let agree = input.expressed == weights.expressed && input.expressed == output.expressed;
                 ensure!(agree, "expected one expressed type, {}", types());
                 let agree = output.is_per_tensor() || !weights.is_per_tensor();
@@ -59,10 +63,17 @@ struct FactorSums {
 
 impl FactorSums {
     /// `destinations` pairs each axis of the operand that is not summed with its axis in the result.
-    fn new(op: &Prepare, side: usize, mut destinations: Vec<(usize, usize)>, rank: usize, needed: bool) -> Result<Self> {
+    fn new(
+        op: &Prepare,
+        side: usize,
+        mut destinations: Vec<(usize, usize)>,
+        rank: usize,
+        needed: bool,
+    ) -> Result<Self> {
         let operand = op.operand(side)?;
         destinations.sort_unstable();
-        let summed: Vec<usize> = (0..operand.rank()).filter(|&axis| destinations.iter().all(|pair| pair.0 != axis)).collect();
+        let summed: Vec<usize> =
+            (0..operand.rank()).filter(|&axis| destinations.iter().all(|pair| pair.0 != axis)).collect();
         let shape: Vec<usize> = destinations.iter().map(|pair| operand.shape()[pair.0]).collect();
         let mut steps = vec![0; rank];
         destinations.iter().zip(strides(&shape)).for_each(|(pair, stride)| steps[pair.1] = stride as isize);

@@ -50,7 +50,8 @@ fn ragged_dot(op: &mut Prepare) -> Result<Step> {
     }
     check_precision(op)?;
     let numbers: &Attributes = op.attr("ragged_dot_dimension_numbers")?;
-    let (dimensions, group_axes) = (dimensions(numbers)?, numbers.or::<Vec<usize>>("rhs_group_dimensions", Vec::new())?);
+    let (dimensions, group_axes) =
+        (dimensions(numbers)?, numbers.or::<Vec<usize>>("rhs_group_dimensions", Vec::new())?);
     let mut dot = dimensions.dot([lhs.shape(), rhs.shape()])?;
     let ragged: Vec<usize> = numbers.required("lhs_ragged_dimensions")?;
     check_axes("`lhs_ragged_dimensions`", &ragged, lhs.rank())?;
@@ -76,10 +77,12 @@ fn ragged_dot(op: &mut Prepare) -> Result<Step> {
         return ragged_depth(op, dot, Grouping { shape: lhs.shape().to_vec(), ragged, leading, count });
     }
     let position = dimensions.free(1, rhs.rank()).position(|axis| group_axes == [axis]);
-    let position = position.ok_or_else(|| invalid!("expected one rhs group dimension that is otherwise free, found {group_axes:?}"))?;
+    let position = position
+        .ok_or_else(|| invalid!("expected one rhs group dimension that is otherwise free, found {group_axes:?}"))?;
     let groups = dot.kept.remove(batching.len() + free.len() + position);
     ensure!(groups.size == count, "rhs has {} groups, but there are {count} group sizes", groups.size);
-    let grouping = Grouping { shape: dot.shape(), ragged: leading.len(), leading: row_strides.enumerate().collect(), count };
+    let grouping =
+        Grouping { shape: dot.shape(), ragged: leading.len(), leading: row_strides.enumerate().collect(), count };
     dot.kept.insert(0, groups);
     ragged_rows(op, &dot, grouping)
 }

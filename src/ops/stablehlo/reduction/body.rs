@@ -37,7 +37,8 @@ impl Body {
         let name = name.ok_or_else(|| invalid!("expected one function in `called_computations`"))?;
         let code = Code::Function(op.callee(name)?);
         let function = op.module().find(name).map(|index| &op.module().functions[index]);
-        let (function, block) = function.zip(function.and_then(Function::entry)).ok_or_else(|| invalid!("@{name} has no body"))?;
+        let (function, block) =
+            function.zip(function.and_then(Function::entry)).ok_or_else(|| invalid!("@{name} has no body"))?;
         Body::new(op, code, function, block)
     }
 
@@ -56,7 +57,9 @@ impl Body {
     /// Checks the element types that the body takes and returns.
     pub fn expect(&self, arguments: &[Element], results: &[Element]) -> Result<()> {
         for (verb, found, expected) in [("take", &self.arguments, arguments), ("return", &self.results, results)] {
-            let list = |elements: &mut dyn Iterator<Item = &Element>| elements.map(Element::to_string).collect::<Vec<_>>().join(", ");
+            let list = |elements: &mut dyn Iterator<Item = &Element>| {
+                elements.map(Element::to_string).collect::<Vec<_>>().join(", ")
+            };
             ensure!(
                 found.iter().map(Spec::element).eq(expected),
                 "expected the body to {verb} ({}), found ({})",
@@ -70,7 +73,12 @@ impl Body {
     /// Checks that the body combines two lists of accumulators, which `inputs` can be promoted to. Returns their types.
     pub fn expect_reducer(&self, inputs: &[Spec]) -> Result<Vec<Element>> {
         let elements: Vec<Element> = self.results.iter().map(|result| result.element().clone()).collect();
-        ensure!(elements.len() == inputs.len(), "expected the body to return {} values, found {}", inputs.len(), elements.len());
+        ensure!(
+            elements.len() == inputs.len(),
+            "expected the body to return {} values, found {}",
+            inputs.len(),
+            elements.len()
+        );
         self.expect(&[&*elements, &elements].concat(), &elements)?;
         let class = |element: &Element| (element.quant.is_some(), element.dtype.is_float(), element.dtype.is_complex());
         for (from, to) in inputs.iter().map(Spec::element).zip(&elements) {
@@ -109,7 +117,12 @@ impl Body {
     }
 
     /// Runs a body that has one result on the bytes of its arguments, and stores the result's bytes in `out`.
-    pub fn apply<'a>(&self, context: &mut Context, items: impl IntoIterator<Item = &'a [u8]>, out: &mut [u8]) -> Result<()> {
+    pub fn apply<'a>(
+        &self,
+        context: &mut Context,
+        items: impl IntoIterator<Item = &'a [u8]>,
+        out: &mut [u8],
+    ) -> Result<()> {
         let arguments = items.into_iter().enumerate().map(|(position, item)| self.argument(context, position, item));
         let arguments = arguments.collect::<Result<_>>()?;
         let results = self.run(context, arguments)?;

@@ -13,7 +13,10 @@ pub(super) const OPS: &[OpDef] = &[OpDef::new("stablehlo.map", map), OpDef::new(
 fn map(op: &mut Prepare) -> Result<Step> {
     let inputs = op.all_operands()?;
     let (shape, dimensions): (_, Vec<usize>) = (common_shape(&inputs)?, op.attr("dimensions")?);
-    ensure!(dimensions.iter().copied().eq(0..shape.len()), "expected every axis in order as `dimensions`, found {dimensions:?}");
+    ensure!(
+        dimensions.iter().copied().eq(0..shape.len()),
+        "expected every axis in order as `dimensions`, found {dimensions:?}"
+    );
     let (body, result) = (Body::region(op, 0)?, op.result(shape)?);
     let elements: Vec<Element> = inputs.iter().map(|input| input.element().clone()).collect();
     body.expect(&elements, std::slice::from_ref(result.element()))?;
@@ -30,12 +33,18 @@ fn map(op: &mut Prepare) -> Result<Step> {
 fn runs(spec: &Spec, axis: usize, step: usize) -> impl Iterator<Item = [std::ops::Range<usize>; 2]> + use<> {
     let Lines { outer, length, inner } = Lines::new(spec.shape(), axis);
     let run = inner * spec.dtype().width();
-    (0..if run == 0 { 0 } else { outer }).map(move |at| [at * length + step, at].map(|start| start * run..(start + 1) * run))
+    (0..if run == 0 { 0 } else { outer })
+        .map(move |at| [at * length + step, at].map(|start| start * run..(start + 1) * run))
 }
 
 fn scan(op: &mut Prepare) -> Result<Step> {
     let (operands, block, axis): (_, _, usize) = (op.all_operands()?, op.region(0)?, op.attr("dimension")?);
-    ensure!(block.arguments.len() == operands.len(), "expected the body to take {} values, found {}", operands.len(), block.arguments.len());
+    ensure!(
+        block.arguments.len() == operands.len(),
+        "expected the body to take {} values, found {}",
+        operands.len(),
+        block.arguments.len()
+    );
     let arguments: Vec<_> = block.arguments.iter().map(|&argument| op.type_of(argument)).collect();
     // An input loses an axis on its way into the body, and a carry does not.
     let inputs = operands.iter().zip(&arguments).take_while(|(operand, ty)| !ty.admits(operand.shape())).count();
@@ -74,7 +83,8 @@ fn scan(op: &mut Prepare) -> Result<Step> {
             let (step, mut arguments) = (if is_reverse { length - 1 - count } else { count }, Vec::new());
             for (source, spec) in sources.iter().zip(&slices) {
                 let mut slice = context.tensor(spec)?;
-                runs(source.spec(), axis, step).for_each(|[from, to]| slice.bytes_mut()[to].copy_from_slice(&source.bytes()[from]));
+                runs(source.spec(), axis, step)
+                    .for_each(|[from, to]| slice.bytes_mut()[to].copy_from_slice(&source.bytes()[from]));
                 arguments.push(slice.into());
             }
             arguments.append(&mut carries);
@@ -86,13 +96,15 @@ fn scan(op: &mut Prepare) -> Result<Step> {
                     None => stack.insert((slice.spec().clone(), stacked(slice.spec())?)),
                 };
                 ensure!(spec == slice.spec(), "the body returned {spec} and then {}", slice.spec());
-                runs(stack.spec(), axis, step).for_each(|[to, from]| stack.bytes_mut()[to].copy_from_slice(&slice.bytes()[from]));
+                runs(stack.spec(), axis, step)
+                    .for_each(|[to, from]| stack.bytes_mut()[to].copy_from_slice(&slice.bytes()[from]));
             }
             context.recycle(arguments.into_iter().chain(results));
         }
         let finished = stacks.into_iter().zip(&types).map(|(stack, ty)| match stack {
             Some((_, stack)) => Ok(stack.into()),
-            None => stacked(&ty.spec().ok_or_else(|| invalid!("an empty scan needs a static type, found {ty}"))?).map(Value::from),
+            None => stacked(&ty.spec().ok_or_else(|| invalid!("an empty scan needs a static type, found {ty}"))?)
+                .map(Value::from),
         });
         finished.chain(carries.into_iter().map(Ok)).collect()
     }))

@@ -8,7 +8,9 @@ use super::term::Term;
 use crate::error::{ensure, invalid};
 use crate::eval::Context;
 use crate::ops::common::reduction::converted::converted;
-use crate::ops::common::reduction::window::{WindowLists, fold_windows, output_shape, padding_attribute, padding_pairs};
+use crate::ops::common::reduction::window::{
+    WindowLists, fold_windows, output_shape, padding_attribute, padding_pairs,
+};
 use crate::ops::{OpDef, Prepare, PrepareFn, Step, check_axes};
 use crate::tensor::{Element, Spec, check_memory};
 use crate::{Result, Tensor, Value};
@@ -29,12 +31,19 @@ struct Reducer {
 
 impl Reducer {
     fn new(operands: &[Spec], body: Body) -> Result<Reducer> {
-        ensure!(operands.len().is_multiple_of(2), "expected an initial value for each input, found {} operands", operands.len());
+        ensure!(
+            operands.len().is_multiple_of(2),
+            "expected an initial value for each input, found {} operands",
+            operands.len()
+        );
         let (inputs, starts) = operands.split_at(operands.len() / 2);
         common_shape(inputs)?;
         for (input, start) in inputs.iter().zip(starts) {
             ensure!(start.rank() == 0, "expected a scalar as the initial value, found {start}");
-            ensure!(start.element() == input.element(), "the initial value {start} has other elements than the input {input}");
+            ensure!(
+                start.element() == input.element(),
+                "the initial value {start} has other elements than the input {input}"
+            );
         }
         Ok(Reducer { inputs: inputs.to_vec(), elements: body.expect_reducer(inputs)?, body })
     }
@@ -56,7 +65,8 @@ impl Reducer {
     /// The orders of the values and the indices, if the body is that of `argmax` or `argmin`.
     fn arg_extreme(&self) -> Option<[Order; 2]> {
         let [values, indices] = self.elements.as_slice() else { return None };
-        let direction = [Direction::Gt, Direction::Lt].into_iter().find(|&each| self.body.terms == Term::arg_extreme(each))?;
+        let direction =
+            [Direction::Gt, Direction::Lt].into_iter().find(|&each| self.body.terms == Term::arg_extreme(each))?;
         let indices = order_of(indices, false, Nan::Last).filter(|order| order.kind.is_integer())?;
         Some([order_of(values, direction == Direction::Gt, Nan::First)?, indices])
     }

@@ -105,12 +105,15 @@ impl Term {
     }
 
     pub fn comparison(&self) -> Option<Comparison> {
-        let Term::Binary(op @ (BinaryOp::Compare(direction) | BinaryOp::CompareTotal(direction)), operands) = self else {
+        let Term::Binary(op @ (BinaryOp::Compare(direction) | BinaryOp::CompareTotal(direction)), operands) = self
+        else {
             return None;
         };
         let is_total = matches!(op, BinaryOp::CompareTotal(_));
         let (arguments, floats) = match &**operands {
-            &[Term::Argument(lhs), Term::Argument(rhs)] => ([lhs, rhs], if is_total { Floats::Total } else { Floats::Partial }),
+            &[Term::Argument(lhs), Term::Argument(rhs)] => {
+                ([lhs, rhs], if is_total { Floats::Total } else { Floats::Partial })
+            }
             pair if is_total && *pair == [0, 1].map(Term::sort_key) => ([0, 1], Floats::NanLast),
             _ => return None,
         };
@@ -129,6 +132,9 @@ impl Term {
         let keeps_value = binary(BinaryOp::Or, compare(direction, 0, 2), compare(Direction::Ne, 0, 0));
         let wins_tie = binary(BinaryOp::And, compare(Direction::Eq, 0, 2), compare(Direction::Lt, 1, 3));
         let keeps_index = binary(BinaryOp::Or, keeps_value.clone(), wins_tie);
-        [select(keeps_value, Term::Argument(0), Term::Argument(2)), select(keeps_index, Term::Argument(1), Term::Argument(3))]
+        [
+            select(keeps_value, Term::Argument(0), Term::Argument(2)),
+            select(keeps_index, Term::Argument(1), Term::Argument(3)),
+        ]
     }
 }

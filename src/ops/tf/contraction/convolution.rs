@@ -19,8 +19,12 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.Conv3DBackpropFilterV2", |op| halves_in_f32(op, |op| filter_gradient(op, Form::Volume))),
     OpDef::new("tf.Conv3DBackpropInputV2", |op| halves_in_f32(op, |op| input_gradient(op, Form::Volume))),
     OpDef::new("tf.DepthwiseConv2dNative", |op| halves_in_f32(op, |op| forward(op, Form::Depthwise))),
-    OpDef::new("tf.DepthwiseConv2dNativeBackpropFilter", |op| halves_in_f32(op, |op| filter_gradient(op, Form::Depthwise))),
-    OpDef::new("tf.DepthwiseConv2dNativeBackpropInput", |op| halves_in_f32(op, |op| input_gradient(op, Form::Depthwise))),
+    OpDef::new("tf.DepthwiseConv2dNativeBackpropFilter", |op| {
+        halves_in_f32(op, |op| filter_gradient(op, Form::Depthwise))
+    }),
+    OpDef::new("tf.DepthwiseConv2dNativeBackpropInput", |op| {
+        halves_in_f32(op, |op| input_gradient(op, Form::Depthwise))
+    }),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +39,10 @@ enum Form {
 fn convolution(op: &Prepare, form: Form, input: &[usize], filter: &[usize]) -> Result<Convolution> {
     let (spatial, kernel) = if form == Form::Volume { (3, Axes::spelled("012io")) } else { (2, Axes::spelled("01io")) };
     let (rank, image) = (spatial + 2, data_format(op, spatial)?);
-    ensure!(input.len() == rank && filter.len() == rank, "expected an input and a filter of rank {rank}, found {input:?} and {filter:?}");
+    ensure!(
+        input.len() == rank && filter.len() == rank,
+        "expected an input and a filter of rank {rank}, found {input:?} and {filter:?}"
+    );
     let (channels, mut filter) = (input[image.feature], filter.to_vec());
     if form == Form::Depthwise {
         ensure!(filter[2] == channels, "the input has {channels} channels, but the filter {}", filter[2]);
@@ -48,7 +55,8 @@ fn convolution(op: &Prepare, form: Form, input: &[usize], filter: &[usize]) -> R
     };
     let window = padded(op, window, input, &image.spatial, &filter)?;
     let feature_groups = (channels / filter[kernel.feature].max(1)).max(1);
-    ConvDimensions { axes: [image.clone(), kernel, image], feature_groups, batch_groups: 1 }.convolution(input, &filter, &window)
+    ConvDimensions { axes: [image.clone(), kernel, image], feature_groups, batch_groups: 1 }
+        .convolution(input, &filter, &window)
 }
 
 fn forward(op: &mut Prepare, form: Form) -> Result<Step> {
@@ -61,7 +69,11 @@ fn forward(op: &mut Prepare, form: Form) -> Result<Step> {
 fn differentiated(op: &Prepare, form: Form, shapes: [&[usize]; 2], gradient: &Spec) -> Result<Convolution> {
     shapes.iter().try_for_each(|&shape| gradient.with_shape(shape).check())?;
     let forward = convolution(op, form, shapes[0], shapes[1])?;
-    ensure!(forward.shape() == gradient.shape(), "expected a gradient of shape {:?}, found {gradient}", forward.shape());
+    ensure!(
+        forward.shape() == gradient.shape(),
+        "expected a gradient of shape {:?}, found {gradient}",
+        forward.shape()
+    );
     Ok(forward)
 }
 

@@ -51,7 +51,10 @@ fn loops(op: &Prepare, transposed: [bool; 2]) -> Result<Dot> {
         if transposed[side] { [1, 0] } else { [0, 1] }.map(axis)
     });
     ensure!(depth.0 == inner.0, "the inner sizes of {lhs} and {rhs} differ: {} and {}", depth.0, inner.0);
-    let stack = batch.iter().enumerate().map(|(axis, &size)| Loop { size, strides: [0, 1].map(|side| steps[side][axis] as usize) });
+    let stack = batch
+        .iter()
+        .enumerate()
+        .map(|(axis, &size)| Loop { size, strides: [0, 1].map(|side| steps[side][axis] as usize) });
     let matrix = [Loop { size: rows.0, strides: [rows.1, 0] }, Loop { size: columns.0, strides: [0, columns.1] }];
     Ok(Dot { kept: stack.chain(matrix).collect(), summed: vec![Loop { size: depth.0, strides: [depth.1, inner.1] }] })
 }

@@ -29,7 +29,8 @@ fn varint(bytes: &mut &[u8]) -> Option<usize> {
 impl Message {
     fn dimension_numbers(op: &Prepare) -> Result<Message> {
         check_plain(op)?;
-        Message::parse(op.attr("dimension_numbers")?).ok_or_else(|| invalid!("`dimension_numbers` is not a message of axes"))
+        Message::parse(op.attr("dimension_numbers")?)
+            .ok_or_else(|| invalid!("`dimension_numbers` is not a message of axes"))
     }
 
     fn parse(mut bytes: &[u8]) -> Option<Message> {

@@ -39,5 +39,7 @@ fn lrn(op: &mut Prepare) -> Result<Step> {
     let radius = op.attr_or("depth_radius", 5usize)?.min(channels);
     let window = Slide { window: 2 * radius + 1, before: radius as i64, ..Slide::along(channels) };
     let constants = [op.attr_or("bias", 1.0)?, op.attr_or("alpha", 1.0)?, op.attr_or("beta", 0.5)?];
-    Ok(Step::unary(move |input, out| local_response_normalization(window, constants, input.as_slice(), out.as_mut_slice())))
+    Ok(Step::unary(move |input, out| {
+        local_response_normalization(window, constants, input.as_slice(), out.as_mut_slice())
+    }))
 }

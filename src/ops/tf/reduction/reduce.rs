@@ -1,16 +1,14 @@
 //! Reductions, scans, segments and rankings.
 
 use kernels::reduction::{Combiner, Nan};
-use kernels::strided::{for_each_index, strides};
 
-use crate::error::{ensure, unsupported};
+use crate::Result;
+use crate::error::unsupported;
 use crate::ops::common::reduction::axes::{Reduced, cumulative, mean};
 use crate::ops::common::reduction::converted::halves_in_f32;
 use crate::ops::common::reduction::rank::{TopK, arg_extreme};
 use crate::ops::common::reduction::segment::{sorted, unsorted};
 use crate::ops::{OpDef, Prepare, Step, wrap_axis};
-use crate::tensor::{check_memory, strings};
-use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.All", |op| Reduced::of(op)?.fold(Combiner::And)),
@@ -24,7 +22,6 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.Mean", mean),
     OpDef::new("tf.Min", |op| Reduced::of(op)?.fold(Combiner::Minimum)),
     OpDef::new("tf.Prod", |op| halves_in_f32(op, |op| Reduced::of(op)?.fold(Combiner::Multiply))),
-    OpDef::new("tf.ReduceJoin", reduce_join),
     OpDef::new("tf.SegmentMax", |op| sorted(op, Combiner::Maximum, false)),
     OpDef::new("tf.SegmentMean", |op| sorted(op, Combiner::Add, true)),
     OpDef::new("tf.SegmentMin", |op| sorted(op, Combiner::Minimum, false)),
@@ -55,30 +52,4 @@ fn approx_top_k(op: &mut Prepare) -> Result<Step> {
         k = size.ok_or_else(|| unsupported!("aggregate_to_topk = false needs a static result type"))? as i64;
     }
     TopK { k, axis, greatest, nan: Nan::BySign }.prepare(op)
-}
-
-/// The first of the listed axes varies fastest among the strings that are joined (`reduce_join_op.cc`).
-fn reduce_join(op: &mut Prepare) -> Result<Step> {
-    let Reduced { input, axes, .. } = Reduced::of(op)?;
-    ensure!(input.dtype() == DType::String, "expected strings, found {input}");
-    let listed = op.int_values(1)?.into_iter().rev().map(|axis| wrap_axis(axis, input.rank())).collect::<Result<Vec<_>>>()?;
-    ensure!(listed.len() == axes.len(), "an axis is listed twice");
-    let separator = op.attr_or::<&[u8]>("separator", &[])?.to_vec();
-    let kept: Vec<usize> = (0..input.rank()).filter(|axis| !axes.contains(axis)).collect();
-    let offsets = move |axes: &[usize]| {
-        let (steps, mut offsets) = (strides(input.shape()), Vec::new());
-        for_each_index(&axes.iter().map(|&axis| input.shape()[axis]).collect::<Vec<_>>(), |index| {
-            offsets.push(index.iter().zip(axes).map(|(at, &axis)| at * steps[axis]).sum::<usize>());
-        });
-        offsets
-    };
-    Ok(Step::kernel(move |inputs, outputs| {
-        let (handles, parts) = (inputs[0].as_slice::<u64>(), offsets(&listed));
-        for (out, first) in outputs[0].as_mut_slice::<u64>().iter_mut().zip(offsets(&kept)) {
-            let parts: Vec<_> = parts.iter().map(|part| strings::resolve(handles[first + part])).collect();
-            check_memory(parts.iter().map(|part| part.len() + separator.len()).sum(), "a joined string")?;
-            *out = strings::intern(&parts.join(&*separator));
-        }
-        Ok(())
-    }))
 }

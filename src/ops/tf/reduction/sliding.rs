@@ -9,13 +9,17 @@ use crate::ops::common::reduction::window::WindowLists;
 
 /// The layout of an image with 2 or 3 spatial axes.
 pub(in crate::ops::tf) fn data_format(op: &Prepare, spatial: usize) -> Result<Axes> {
-    let cases = if spatial == 2 { [("NHWC", "b01f"), ("NCHW", "bf01")] } else { [("NDHWC", "b012f"), ("NCDHW", "bf012")] };
+    let cases =
+        if spatial == 2 { [("NHWC", "b01f"), ("NCHW", "bf01")] } else { [("NDHWC", "b012f"), ("NCDHW", "bf012")] };
     op.attr_case("data_format", Some(cases[0].0), &cases).map(Axes::spelled)
 }
 
 /// The entries for the axes in `sliding` of a list that has one for every axis, and 1 for the others.
 pub(in crate::ops::tf) fn factors(name: &str, list: &[i64], rank: usize, sliding: &[usize]) -> Result<Vec<i64>> {
-    ensure!(list.len() == rank && list.iter().all(|&factor| factor > 0), "expected {rank} positive `{name}`, found {list:?}");
+    ensure!(
+        list.len() == rank && list.iter().all(|&factor| factor > 0),
+        "expected {rank} positive `{name}`, found {list:?}"
+    );
     let rests = |axis: usize| sliding.contains(&axis) || list[axis] == 1;
     ensure!((0..rank).all(rests), "expected `{name}` to be 1 except along the axes {sliding:?}, found {list:?}");
     Ok(sliding.iter().map(|&axis| list[axis]).collect())

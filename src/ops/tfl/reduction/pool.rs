@@ -75,7 +75,11 @@ fn max_pool(op: &mut Prepare) -> Result<Step> {
 
 fn reduce_window(op: &mut Prepare) -> Result<Step> {
     let [input, start, ..] = op.operands::<5>()?;
-    ensure!(start.len() == 1 && start.dtype() == input.dtype(), "expected one initial {}, found {start}", input.dtype());
+    ensure!(
+        start.len() == 1 && start.dtype() == input.dtype(),
+        "expected one initial {}, found {start}",
+        input.dtype()
+    );
     let functions = [
         ("ADD", Combiner::Add),
         ("MUL", Combiner::Multiply),
