@@ -1,11 +1,112 @@
 //! MLIR bytecode, and the portable VHLO artifacts written in it.
+//!
+//! The result is the IR that the text would give: `vhlo` ops of any version become the `stablehlo` ones.
 
-use crate::Result;
-use crate::error::unsupported;
-use crate::ir::Module;
+mod attributes;
+mod cursor;
+mod operations;
+mod schema;
+mod tables;
+mod types;
+mod vhlo;
+
+use std::cell::{Cell, OnceCell};
+
+use self::cursor::{Cursor, entry};
+use self::tables::{Entry, Tables};
+use crate::ir::{Attribute, Module, Type};
+use crate::limits::check_nesting;
+use crate::{Error, ErrorKind, Result};
 
 pub(crate) const MAGIC: &[u8] = b"ML\xEFR";
 
-pub(crate) fn read(_name: &str, _bytes: &[u8]) -> Result<Module> {
-    Err(unsupported!("MLIR bytecode is not supported"))
+pub(crate) fn read(name: &str, bytes: &[u8]) -> Result<Module> {
+    let tables = Tables::read(bytes).map_err(|error| error.about("MLIR bytecode"))?;
+    let decoder = Decoder {
+        attributes: tables.attributes.iter().map(|_| OnceCell::new()).collect(),
+        types: tables.types.iter().map(|_| OnceCell::new()).collect(),
+        budget: Cell::new((1 << 22) + 64 * bytes.len()),
+        depth: Cell::new(0),
+        deepest: Cell::new(0),
+        tables,
+    };
+    operations::read(&decoder, name).map_err(|error| error.about("MLIR bytecode"))
+}
+
+/// Decodes attributes and types when they are first used.
+struct Decoder<'b> {
+    tables: Tables<'b>,
+    attributes: Vec<OnceCell<Decoded<Attribute>>>,
+    types: Vec<OnceCell<Decoded<Type>>>,
+    /// What entries may still expand to, so that entries made of shared ones cannot grow without bound.
+    budget: Cell<usize>,
+    depth: Cell<usize>,
+    /// The greatest depth reached, counting the insides of entries that were already decoded.
+    deepest: Cell<usize>,
+}
+
+struct Decoded<T> {
+    value: T,
+    cost: usize,
+    height: usize,
+}
+
+impl<'b> Decoder<'b> {
+    fn attribute_at(&self, index: usize) -> Result<Attribute> {
+        let found = entry(&self.tables.attributes, index, "attribute")?;
+        self.cached(&self.attributes[index], found, Decoder::decode_attribute)
+    }
+
+    fn type_at(&self, index: usize) -> Result<Type> {
+        let found = entry(&self.tables.types, index, "type")?;
+        self.cached(&self.types[index], found, Decoder::decode_type)
+    }
+
+    fn attribute(&self, at: &mut Cursor) -> Result<Attribute> {
+        self.attribute_at(at.index()?)
+    }
+
+    fn optional_attribute(&self, at: &mut Cursor) -> Result<Option<Attribute>> {
+        let (index, is_present) = at.flagged()?;
+        is_present.then(|| self.attribute_at(index)).transpose()
+    }
+
+    fn ty(&self, at: &mut Cursor) -> Result<Type> {
+        self.type_at(at.index()?)
+    }
+
+    fn type_list(&self, at: &mut Cursor) -> Result<Vec<Type>> {
+        at.list(|at| self.ty(at))
+    }
+
+    fn cached<T: Clone>(
+        &self,
+        cell: &OnceCell<Decoded<T>>,
+        found: &Entry<'b>,
+        decode: fn(&Self, Entry<'b>) -> Result<T>,
+    ) -> Result<T> {
+        let depth = self.depth.get();
+        if let Some(decoded) = cell.get() {
+            self.spend(decoded.cost)?;
+            check_nesting(depth + decoded.height)?;
+            self.deepest.set(self.deepest.get().max(depth + decoded.height));
+            return Ok(decoded.value.clone());
+        }
+        // An entry that refers to itself ends here too.
+        check_nesting(depth + 1)?;
+        let (budget, outer) = (self.budget.get(), self.deepest.replace(depth + 1));
+        self.spend(1)?;
+        self.depth.set(depth + 1);
+        let value = decode(self, *found)?;
+        self.depth.set(depth);
+        let height = self.deepest.get() - depth;
+        self.deepest.set(outer.max(depth + height));
+        Ok(cell.get_or_init(|| Decoded { value, cost: budget - self.budget.get(), height }).value.clone())
+    }
+
+    fn spend(&self, cost: usize) -> Result<()> {
+        let message = "attributes and types expand past the limit of 64 times the size of the file";
+        self.budget.set(self.budget.get().checked_sub(cost).ok_or_else(|| Error::new(ErrorKind::Limit, message))?);
+        Ok(())
+    }
 }

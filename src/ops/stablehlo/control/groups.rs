@@ -114,7 +114,7 @@ fn rows(op: &Prepare, name: &str) -> Result<Vec<Vec<usize>>> {
 /// The groups of a `#stablehlo.replica_group_mesh_axes`: devices that differ only along its axes.
 fn mesh_groups(op: &Prepare, fields: &Attributes) -> Result<Vec<Vec<usize>>> {
     let mut mesh: Option<&Attribute> = fields.get("mesh");
-    if let Some(Attribute::Symbol(name)) = mesh {
+    if let Some(name) = mesh.and_then(Attribute::as_str) {
         let is_named = |attributes: &&Attributes| attributes.get("sym_name").and_then(Attribute::as_str) == Some(name);
         let symbol = op.module().globals.iter().map(|global| &global.attributes).find(is_named);
         mesh = symbol.and_then(|symbol| symbol.get("stablehlo.mesh").or(symbol.get("mesh")));

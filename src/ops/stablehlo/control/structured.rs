@@ -11,6 +11,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::terminator("func.return"),
     OpDef::terminator("stablehlo.return"),
     OpDef::general("func.call", |op| control::call(op, Body::named_by(op, "callee")?)),
+    OpDef::general("builtin.unrealized_conversion_cast", control::pass_on),
     OpDef::general("stablehlo.async_done", |op| op.check_arity(1, 1).map(|()| Step::forward([0]))),
     OpDef::general("stablehlo.async_start", async_start),
     OpDef::general("stablehlo.case", case),
