@@ -1,9 +1,9 @@
 //! The encodings of attributes. A location becomes an opaque attribute with its text, or a unit if it has none.
 
+use super::Decoder;
 use super::cursor::{Cursor, entry};
 use super::schema::{self, Enumeration, Field, Record};
 use super::tables::Entry;
-use super::Decoder;
 use crate::error::{ensure, invalid};
 use crate::import::mlir::parse_attribute;
 use crate::ir::{Attribute, Attributes, Dense, DenseData, Type};
@@ -31,7 +31,9 @@ impl Decoder<'_> {
             }
             ("builtin", 2 | 3) | ("vhlo", 14) => self.string(at)?,
             ("builtin", 4) => Attribute::Symbol(self.name(at)?),
-            ("builtin", 5) => Attribute::Symbol([vec![self.name(at)?], at.list(|at| self.name(at))?].concat().join("::")),
+            ("builtin", 5) => {
+                Attribute::Symbol([vec![self.name(at)?], at.list(|at| self.name(at))?].concat().join("::"))
+            }
             ("builtin", 6) | ("vhlo", 17) => Attribute::Type(self.ty(at)?),
             ("builtin", 7 | 15) => Attribute::Unit,
             ("builtin", 8 | 9) | ("vhlo", 8 | 9) => number(&self.ty(at)?, at)?,
@@ -57,7 +59,10 @@ impl Decoder<'_> {
     /// The text of a string attribute.
     fn name(&self, at: &mut Cursor) -> Result<String> {
         let attribute = self.attribute(at)?;
-        let name = attribute.as_bytes().or(attribute.as_str().map(str::as_bytes)).ok_or_else(|| invalid!("expected a name"))?;
+        let name = attribute
+            .as_bytes()
+            .or(attribute.as_str().map(str::as_bytes))
+            .ok_or_else(|| invalid!("expected a name"))?;
         self.spend(name.len() / 16).map(|()| String::from_utf8_lossy(name).into_owned())
     }
 
@@ -82,7 +87,10 @@ impl Decoder<'_> {
     fn resource(&self, ty: Type, index: usize) -> Result<Attribute> {
         let &(name, mut blob) = entry(&self.tables.resources, index, "resource")?;
         if blob.is_empty() {
-            return Ok(Attribute::Dense(Dense { ty, data: DenseData::Missing(format!("dense_resource<{name}>").into()) }));
+            return Ok(Attribute::Dense(Dense {
+                ty,
+                data: DenseData::Missing(format!("dense_resource<{name}>").into()),
+            }));
         }
         let (alignment, len) = (blob.index()?, blob.index()?);
         blob.align(alignment)?;
@@ -99,7 +107,10 @@ impl Decoder<'_> {
             self.spend(strings.last().map_or(0, |string| string.len() / 16))?;
         }
         let tensor = Tensor::from_strings(if is_splat { &[] } else { spec.shape() }, &strings)?;
-        Ok(Attribute::Dense(Dense { ty, data: if is_splat { DenseData::Splat(tensor) } else { DenseData::Full(tensor) } }))
+        Ok(Attribute::Dense(Dense {
+            ty,
+            data: if is_splat { DenseData::Splat(tensor) } else { DenseData::Full(tensor) },
+        }))
     }
 
     fn record(&self, record: &Record, at: &mut Cursor) -> Result<Attribute> {
@@ -130,7 +141,9 @@ fn case(enumeration: &Enumeration, dialect: &str, index: usize) -> Result<Attrib
 }
 
 fn number(ty: &Type, at: &mut Cursor) -> Result<Attribute> {
-    let Some(dtype) = ty.element().map(|element| element.dtype).filter(|dtype| dtype.bits() <= 64 && !dtype.is_complex()) else {
+    let Some(dtype) =
+        ty.element().map(|element| element.dtype).filter(|dtype| dtype.bits() <= 64 && !dtype.is_complex())
+    else {
         return Ok(Attribute::Opaque("a number of an unsupported type".into()));
     };
     let bytes = at.bits(dtype.bits())?.to_le_bytes();
@@ -146,11 +159,16 @@ fn dense(ty: Type, bytes: &[u8]) -> Result<Attribute> {
     let data = match ty.spec().filter(|spec| spec.dtype() != DType::String) {
         None => DenseData::Missing("a dense attribute of an unsupported type".into()),
         Some(spec) if bytes.len() == spec.byte_len() => DenseData::Full(Tensor::from_raw(spec, bytes)?),
-        Some(spec) if spec.dtype() == DType::Bool && bytes.len() == spec.len().div_ceil(8) => {
-            DenseData::Full(Tensor::from_values(spec, (0..bytes.len() * 8).map(|bit| bytes[bit / 8] >> (bit % 8) & 1 == 1))?)
-        }
+        Some(spec) if spec.dtype() == DType::Bool && bytes.len() == spec.len().div_ceil(8) => DenseData::Full(
+            Tensor::from_values(spec, (0..bytes.len() * 8).map(|bit| bytes[bit / 8] >> (bit % 8) & 1 == 1))?,
+        ),
         Some(spec) => {
-            ensure!(bytes.len() == spec.dtype().width(), "{spec} takes {} bytes, found {}", spec.byte_len(), bytes.len());
+            ensure!(
+                bytes.len() == spec.dtype().width(),
+                "{spec} takes {} bytes, found {}",
+                spec.byte_len(),
+                bytes.len()
+            );
             DenseData::Splat(Tensor::from_raw(spec.with_shape([]), bytes)?)
         }
     };

@@ -25,7 +25,10 @@ impl<'b> Cursor<'b> {
 
     pub fn take(&mut self, len: usize) -> Result<Cursor<'b>> {
         let (offset, left) = (self.offset, self.rest.len());
-        let rest = self.rest.split_off(..len).ok_or_else(|| invalid!("expected {len} bytes at byte {offset}, found {left}"))?;
+        let rest = self
+            .rest
+            .split_off(..len)
+            .ok_or_else(|| invalid!("expected {len} bytes at byte {offset}, found {left}"))?;
         self.offset += len;
         Ok(Cursor { rest, offset })
     }
@@ -91,7 +94,11 @@ impl<'b> Cursor<'b> {
 
     /// Skips the padding up to a multiple of `alignment`.
     pub fn align(&mut self, alignment: usize) -> Result<()> {
-        ensure!(alignment.is_power_of_two(), "the alignment {alignment} before byte {} is no power of two", self.offset);
+        ensure!(
+            alignment.is_power_of_two(),
+            "the alignment {alignment} before byte {} is no power of two",
+            self.offset
+        );
         self.take(self.offset.wrapping_neg() & (alignment - 1)).map(drop)
     }
 

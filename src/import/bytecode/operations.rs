@@ -115,7 +115,8 @@ impl Reader<'_, '_> {
 
     fn operand(&self, at: &mut Cursor) -> Result<ValueId> {
         let number = at.index()?;
-        entry(&self.scope.values, number, "value")?.ok_or_else(|| invalid!("value {number} is used before it is defined"))
+        entry(&self.scope.values, number, "value")?
+            .ok_or_else(|| invalid!("value {number} is used before it is defined"))
     }
 
     /// Modules and functions go into `self.module`, and any other op is returned.
@@ -136,7 +137,9 @@ impl Reader<'_, '_> {
             let mut stored = *entry(&decoder.tables.properties, at.index()?, "property list")?;
             match &kind.stored {
                 _ if !written.is_registered => op.attributes.append(dictionary(decoder.attribute(&mut stored)?)?),
-                Some(schema) => op.attributes.append(self.properties(stored, schema).map_err(|error| error.about(&op.name))?),
+                Some(schema) => {
+                    op.attributes.append(self.properties(stored, schema).map_err(|error| error.about(&op.name))?)
+                }
                 // Shardings change no value. Any other op must not run without its attributes.
                 None if written.dialect == "sdy" => {}
                 None => op.name += " with properties in bytecode",
@@ -199,7 +202,11 @@ impl Reader<'_, '_> {
         let wave = wave.ok_or_else(|| unsupported!("no known version of the op has {count} properties"))?;
         let mut attributes = Attributes::default();
         for property in known(wave) {
-            let value = if property.is_optional { self.decoder.optional_attribute(&mut at)? } else { Some(self.decoder.attribute(&mut at)?) };
+            let value = if property.is_optional {
+                self.decoder.optional_attribute(&mut at)?
+            } else {
+                Some(self.decoder.attribute(&mut at)?)
+            };
             value.into_iter().for_each(|value| attributes.insert(property.name, value));
         }
         Ok(attributes)
@@ -209,7 +216,7 @@ impl Reader<'_, '_> {
         if *self.functions_at.get_or_insert(self.depth) != self.depth {
             return Err(unsupported!("functions in nested modules are not supported"));
         }
-        function.take_properties(op.attributes)?;
+        declare(&mut function, op.attributes)?;
         (function.body, function.location) = (op.regions.pop().unwrap_or_default(), op.location);
         if let Some(block) = function.body.blocks.first_mut() {
             // VHLO has one op for both kinds of return.
@@ -222,6 +229,24 @@ impl Reader<'_, '_> {
         self.module.functions.push(function);
         Ok(())
     }
+}
+
+/// Moves the name, type and visibility of a function out of its attributes.
+fn declare(function: &mut Function, mut attributes: Attributes) -> Result<()> {
+    let Some(Attribute::Type(Type::Function(inputs, results))) = attributes.remove("function_type") else {
+        return Err(invalid!("a function has no type"));
+    };
+    let mut text = |name| attributes.remove(name).and_then(|text| text.as_str().map(str::to_owned));
+    function.name = text("sym_name").ok_or_else(|| invalid!("a function has no name"))?;
+    function.is_private = text("sym_visibility").is_some_and(|visibility| visibility != "public");
+    for (name, each) in [("arg_attrs", &mut function.input_attributes), ("res_attrs", &mut function.result_attributes)]
+    {
+        if let Some(Attribute::Array(items)) = attributes.remove(name) {
+            *each = items.into_iter().map(dictionary).collect::<Result<_>>()?;
+        }
+    }
+    (function.inputs, function.results, function.attributes) = (inputs, results, attributes);
+    Ok(())
 }
 
 fn dictionary(attribute: Attribute) -> Result<Attributes> {

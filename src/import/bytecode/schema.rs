@@ -143,11 +143,16 @@ pub(super) struct Record {
     pub fields: &'static [(&'static str, Field)],
 }
 
-const fn new(name: &'static str, codes: &'static [(&'static str, u64)], fields: &'static [(&'static str, Field)]) -> Record {
+const fn new(
+    name: &'static str,
+    codes: &'static [(&'static str, u64)],
+    fields: &'static [(&'static str, Field)],
+) -> Record {
     Record { name, codes, fields }
 }
 
-pub(super) const CHANNEL: Record = new("stablehlo.channel_handle", &[("stablehlo", 1)], &[("handle", Int), ("type", Int)]);
+pub(super) const CHANNEL: Record =
+    new("stablehlo.channel_handle", &[("stablehlo", 1)], &[("handle", Int), ("type", Int)]);
 
 #[rustfmt::skip]
 pub(super) const CONVOLUTION: Record = new("stablehlo.conv", &[("stablehlo", 4)], &[

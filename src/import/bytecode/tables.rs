@@ -112,7 +112,8 @@ impl<'b> Tables<'b> {
 
     fn read_dialects(&mut self, mut at: Cursor<'b>) -> Result<()> {
         let version = self.version;
-        let flagged_since = |at: &mut Cursor, first| if version >= first { at.flagged() } else { Ok((at.index()?, false)) };
+        let flagged_since =
+            |at: &mut Cursor, first| if version >= first { at.flagged() } else { Ok((at.index()?, false)) };
         self.dialects = at.list(|at| {
             let (name, has_version) = flagged_since(at, since::DIALECT_VERSIONS)?;
             has_version.then(|| at.section()).transpose()?;
@@ -141,7 +142,10 @@ impl<'b> Tables<'b> {
             }
         }
         let found = self.attributes.len();
-        ensure!(found == attributes + types, "expected {attributes} attributes and {types} types, found {found} in all");
+        ensure!(
+            found == attributes + types,
+            "expected {attributes} attributes and {types} types, found {found} in all"
+        );
         self.types = self.attributes.split_off(attributes);
         Ok(())
     }

@@ -49,7 +49,9 @@ impl Decoder<'_> {
         }
         let unknown = |code| Type::Opaque(format!("!{dialect}<type {code}>").into());
         let code = at.unsigned()?;
-        let word = |words: &[(u64, &str)]| words.iter().find(|word| word.0 == code).map_or(Ok(unknown(code)), |word| parse(word.1));
+        let word = |words: &[(u64, &str)]| {
+            words.iter().find(|word| word.0 == code).map_or(Ok(unknown(code)), |word| parse(word.1))
+        };
         Ok(match (dialect, code) {
             ("builtin", 0) => {
                 let packed = at.unsigned()?;
@@ -115,9 +117,11 @@ impl Decoder<'_> {
                 (format!(":{axis}"), range, vec![scales.len()], scales, at.list(Cursor::signed)?)
             }
             Scales::PerBlock => {
-                let (range, axes, sizes) = ([at.signed()?, at.signed()?], at.list(Cursor::signed)?, at.list(Cursor::signed)?);
+                let (range, axes, sizes) =
+                    ([at.signed()?, at.signed()?], at.list(Cursor::signed)?, at.list(Cursor::signed)?);
                 let blocks: Vec<_> = axes.iter().zip(sizes).map(|(axis, size)| format!("{axis}:{size}")).collect();
-                let mut tensor = || self.attribute(at)?.to_tensor().ok_or_else(|| invalid!("expected dense parameters"))?;
+                let mut tensor =
+                    || self.attribute(at)?.to_tensor().ok_or_else(|| invalid!("expected dense parameters"))?;
                 let (scales, zero_points) = (tensor()?, tensor()?);
                 self.spend(scales.len().max(zero_points.len()) / 64)?;
                 let unsigned = DType::integer(zero_points.dtype().bits(), false).filter(|_| !is_signed);
@@ -127,7 +131,8 @@ impl Decoder<'_> {
             }
         };
         ensure!(scales.len() == zero_points.len() && !scales.is_empty(), "expected scales, each with a zero point");
-        let mut items: Vec<_> = scales.iter().zip(zero_points).map(|(scale, zero)| format!("{:#018X}:{zero}", scale.to_bits())).collect();
+        let mut items: Vec<_> =
+            scales.iter().zip(zero_points).map(|(scale, zero)| format!("{:#018X}:{zero}", scale.to_bits())).collect();
         for &size in shape.iter().rev() {
             items = items.chunks(size).map(|row| format!("{{{}}}", row.join(", "))).collect();
         }
@@ -141,6 +146,7 @@ fn encoding(attribute: &Attribute) -> Arc<str> {
     let Some(bounds) = bounds.filter(|bounds| check_rank(bounds.len()).is_ok()) else {
         return if let Attribute::Opaque(text) = attribute { text.clone() } else { "#unknown.encoding".into() };
     };
-    let bounds: Vec<_> = bounds.iter().map(|&bound| if bound == DYNAMIC { "?".into() } else { bound.to_string() }).collect();
+    let bounds: Vec<_> =
+        bounds.iter().map(|&bound| if bound == DYNAMIC { "?".into() } else { bound.to_string() }).collect();
     format!("#stablehlo.bounds<{}>", bounds.join(", ")).into()
 }

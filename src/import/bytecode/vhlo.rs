@@ -34,8 +34,10 @@ pub(super) fn properties(op: &str, own: &[Property]) -> Vec<Property> {
     let spell = |property: &Property| {
         let names = spelled_out(op, property.name).map_or(vec![property.name], |(_, names)| names);
         let wave = property.wave;
-        names.into_iter().map(move |name| {
-            Property { name, is_optional: false, wave: wave.max(name.ends_with("_batching_dims").into()) }
+        names.into_iter().map(move |name| Property {
+            name,
+            is_optional: false,
+            wave: wave.max(name.ends_with("_batching_dims").into()),
         })
     };
     let mut properties: Vec<_> = own.iter().flat_map(spell).collect();
@@ -48,7 +50,8 @@ pub(super) fn restore(op: &str, own: &[Property], attributes: &mut Attributes) {
     for property in own {
         let value = match spelled_out(op, property.name) {
             Some((record, names)) => {
-                let field = |(name, field): (&str, &(&'static str, _))| Some((field.0, as_array(attributes.remove(name)?)));
+                let field =
+                    |(name, field): (&str, &(&'static str, _))| Some((field.0, as_array(attributes.remove(name)?)));
                 let fields: Attributes = names.into_iter().zip(record.fields).filter_map(field).collect();
                 (!fields.is_empty()).then(|| Attribute::Record(record.name.into(), fields))
             }
@@ -87,14 +90,18 @@ fn is_default(name: &str, value: &Attribute) -> bool {
     let is_case = |value: &Attribute, case: &str| value.as_str() == Some(case);
     match (name, value) {
         ("algorithm", _) => field("accumulation_type") == Some(&Attribute::Type(Type::None)),
-        ("api_version" | "base_dilations" | "lhs_dilation" | "rhs_dilation" | "window_dilations" | "window_strides", _) => all(1),
+        (
+            "api_version" | "base_dilations" | "lhs_dilation" | "rhs_dilation" | "window_dilations" | "window_strides",
+            _,
+        ) => all(1),
         ("channel_handle", _) => field("handle").and_then(Attribute::as_int) == Some(0),
         ("compare_type", _) => is_case(value, "NOTYPE"),
         ("padding" | "version" | "window_reversal", _) => all(0),
         ("precision_config", Attribute::Array(items)) => items.iter().all(|item| is_case(item, "DEFAULT")),
         ("result_accuracy", _) => {
             let is_zero = |name| field(name).and_then(Attribute::as_float) == Some(0.0);
-            ["atol", "rtol", "ulps"].into_iter().all(is_zero) && field("mode").is_some_and(|mode| is_case(mode, "DEFAULT"))
+            ["atol", "rtol", "ulps"].into_iter().all(is_zero)
+                && field("mode").is_some_and(|mode| is_case(mode, "DEFAULT"))
         }
         (_, Attribute::Array(items)) => items.is_empty(),
         (_, Attribute::Bool(value)) => !value,
