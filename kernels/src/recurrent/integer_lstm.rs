@@ -9,6 +9,7 @@ use super::scratch::Scratch;
 use super::{IntegerProduct, LayerNorm, Sequence};
 use crate::fixed_point::rounding_shift;
 use crate::pointwise::gemmlowp::{logistic_i16, tanh_i16};
+use crate::pointwise::table::Sigmoid16;
 use crate::requantize::{Rescale, Rounding};
 use crate::simd::vectorized;
 
@@ -174,7 +175,7 @@ impl Arithmetic {
         match self {
             Arithmetic::FixedPoint => logistic_i16(values),
             Arithmetic::Float => truncated(values, 3, |x| 1.0 / (1.0 + libm::exp((-x).into()) as f32)),
-            Arithmetic::Table => logistic_i16(values),
+            Arithmetic::Table => tabulated(values, 3, Sigmoid16::logistic),
         }
     }
 
@@ -182,7 +183,7 @@ impl Arithmetic {
         match self {
             Arithmetic::FixedPoint => tanh_i16(values, integer_bits),
             Arithmetic::Float => truncated(values, integer_bits, |x| libm::tanh(x.into()) as f32),
-            Arithmetic::Table => tanh_i16(values, integer_bits),
+            Arithmetic::Table => tabulated(values, integer_bits, Sigmoid16::tanh),
         }
     }
 }
@@ -190,4 +191,9 @@ impl Arithmetic {
 fn truncated(values: &mut [i16], integer_bits: u32, function: fn(f32) -> f32) {
     let unit = (1 << (15 - integer_bits)) as f32;
     values.iter_mut().for_each(|x| *x = (function(f32::from(*x) / unit) * 32768.0) as i16);
+}
+
+fn tabulated(values: &mut [i16], integer_bits: u32, function: fn(Sigmoid16, i32) -> i32) {
+    let table = Sigmoid16::new(1.0 / (1 << (15 - integer_bits)) as f32);
+    values.iter_mut().for_each(|x| *x = function(table, (*x).into()) as i16);
 }

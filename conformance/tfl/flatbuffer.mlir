@@ -1,0 +1,58 @@
+// Each model holds the same tables as the JSON beside it.
+// case: subgraphs
+// peer: reference
+// file: models/subgraphs.tflite
+// steps: 3
+// `call_once`, a variable, `while` and `if`, with a signature and two subgraphs of one name.
+
+// -----
+
+// case: subgraphs_json
+// file: models/subgraphs.json
+// like: subgraphs
+// steps: 3
+
+// -----
+
+// case: constants
+// peer: reference
+// file: models/constants.tflite
+// A shape as an option, packed int4, sparse blocks, a sparse matrix by columns, and a StableHLO builtin.
+
+// -----
+
+// case: constants_json
+// file: models/constants.json
+// like: constants
+
+// -----
+
+// case: text
+// peer: optimized
+// file: models/text.tflite
+// A hash table, skip-grams, and projections whose keys have each range of lengths that the hash tells apart.
+
+// -----
+
+// case: text_json
+// file: models/text.json
+// like: text
+
+// -----
+
+// case: detection
+// peer: optimized
+// file: models/detection.tflite
+// TFLite_Detection_PostProcess: fast with two classes for each box, by class, and on uint8.
+
+// -----
+
+// case: detection_json
+// file: models/detection.json
+// like: detection
+
+// -----
+
+// case: truncated
+// file: models/truncated.tflite
+// error: 2 truncated or corrupt
