@@ -6,15 +6,19 @@ pub const NAN_F32: f32 = f32::from_bits(0x7FC0_0000);
 pub const NAN_F64: f64 = f64::from_bits(0x7FF8_0000_0000_0000);
 
 /// Replaces any NaN by [`NAN_F32`]. CPUs differ in the sign and payload that they give it.
+///
+/// The test is on the bits, because LLVM drops a test by `is_nan` that follows a square root.
 #[inline(always)]
 pub fn canonical_f32(x: f32) -> f32 {
-    if x.is_nan() { NAN_F32 } else { x }
+    let is_nan = x.to_bits() as i32 & i32::MAX > f32::INFINITY.to_bits() as i32;
+    f32::from_bits(if is_nan { NAN_F32.to_bits() } else { x.to_bits() })
 }
 
 /// See [`canonical_f32`].
 #[inline(always)]
 pub fn canonical_f64(x: f64) -> f64 {
-    if x.is_nan() { NAN_F64 } else { x }
+    let is_nan = x.to_bits() as i64 & i64::MAX > f64::INFINITY.to_bits() as i64;
+    f64::from_bits(if is_nan { NAN_F64.to_bits() } else { x.to_bits() })
 }
 
 /// `2^exponent`, for exponents of normal numbers.
@@ -173,6 +177,13 @@ mod tests {
             assert_eq!(F16.encode(x.into()), half::f16::from_f32(x).to_bits(), "{x}");
             assert_eq!(BF16.encode(x.into()), half::bf16::from_f32(x).to_bits(), "{x}");
         }
+    }
+
+    #[test]
+    fn the_nan_of_a_square_root_is_replaced() {
+        let negative = std::hint::black_box(-1.0f32);
+        assert_eq!(canonical_f32(negative.sqrt()).to_bits(), NAN_F32.to_bits());
+        assert_eq!(canonical_f64(f64::from(negative).sqrt()).to_bits(), NAN_F64.to_bits());
     }
 
     #[test]

@@ -107,6 +107,21 @@ pub(super) fn log(z: C) -> C {
     C::new(magnitude, angle(z.im, z.re))
 }
 
+pub(super) fn exp_minus_one(z: C) -> C {
+    if z.l1_norm() > 1.0 {
+        return exp(z) - 1.0;
+    }
+    let ((sin, cos), half_sin) = (sincos(z.im), libm::sin(z.im / 2.0));
+    C::new(libm::expm1(z.re) * cos - 2.0 * half_sin * half_sin, libm::exp(z.re) * sin)
+}
+
+pub(super) fn log_plus_one(z: C) -> C {
+    if z.l1_norm() > 0.5 {
+        return log(z + 1.0);
+    }
+    C::new(0.5 * log1p(squares_plus(z.re, z.im, 2.0 * z.re)), angle(z.im, 1.0 + z.re))
+}
+
 pub(super) fn sqrt(z: C) -> C {
     if z.im.is_infinite() {
         return C::new(INFINITY, z.im);

@@ -8,6 +8,7 @@ use std::f64::consts::SQRT_2;
 use num_complex::Complex64;
 
 use super::{Binary, BinaryOp, Function, Kind, Unary, UnaryOp, bits, complex, conversion, special};
+use crate::float::power_of_two;
 
 /// SELU's scale, and its product with SELU's alpha.
 const SELU: [f64; 2] = [1.050_700_987_355_480_5, 1.758_099_340_847_376_8];
@@ -65,6 +66,18 @@ pub fn reciprocal(kind: Kind) -> Option<Unary> {
     real(kind, |[x]| 1.0 / x).or_else(quotient).or_else(|| integer(kind, |[x]| 1i128.checked_div(x).unwrap_or(-1)))
 }
 
+pub fn expm1(kind: Kind) -> Option<Unary> {
+    complex(kind, |[z]| complex::exp_minus_one(z)).or_else(|| UnaryOp::ExponentialMinusOne.on(kind))
+}
+
+pub fn log1p(kind: Kind) -> Option<Unary> {
+    complex(kind, |[z]| complex::log_plus_one(z)).or_else(|| UnaryOp::LogPlusOne.on(kind))
+}
+
+pub fn digamma(kind: Kind) -> Option<Unary> {
+    real(kind, |[x]| if x == 0.0 { f64::NEG_INFINITY } else { special::digamma(x) })
+}
+
 /// The inverse of the normal distribution function.
 pub fn ndtri(kind: Kind) -> Option<Unary> {
     real(kind, |[p]| if p < 0.5 { -special::erfc_inv(2.0 * p) } else { special::erfc_inv(2.0 - 2.0 * p) } * SQRT_2)
@@ -94,9 +107,10 @@ pub fn bucketize(kind: Kind, boundaries: Vec<f32>) -> Option<Unary> {
     }
 }
 
-/// `Relu`, or with a finite `limit`, `Relu6`. TensorFlow gives -0 either sign; this is that of its vector lanes.
+/// `Relu`, or with a finite `limit`, `Relu6`. In vector lanes, which f16 and bf16 lack, -0 gives +0.
 pub fn relu(kind: Kind, limit: f64) -> Option<Unary> {
-    let float = real(kind, move |[x]| if x <= 0.0 { 0.0 } else { x.clamp(0.0, limit) });
+    let keeps_zeros = matches!(kind, Kind::Small(_));
+    let float = real(kind, move |[x]| if x == 0.0 && !keeps_zeros { 0.0 } else { x.clamp(0.0, limit) });
     float.or_else(|| integer(kind, move |[x]| x.clamp(0, limit as i128)))
 }
 
@@ -105,16 +119,31 @@ pub fn leaky_relu(kind: Kind, alpha: f32) -> Option<Unary> {
 }
 
 pub fn elu(kind: Kind) -> Option<Unary> {
-    real(kind, |[x]| if x < 0.0 { libm::expm1(x) } else { x })
+    real(kind, move |[x]| if x < 0.0 { kind.round(libm::exp(x)) - 1.0 } else { x })
 }
 
 pub fn selu(kind: Kind) -> Option<Unary> {
     let [scale, scale_alpha] = SELU.map(|constant| kind.round(constant));
-    real(kind, move |[x]| if x < 0.0 { scale_alpha * kind.round(libm::expm1(x)) } else { scale * x })
+    real(kind, move |[x]| if x < 0.0 { scale_alpha * kind.round(kind.round(libm::exp(x)) - 1.0) } else { scale * x })
 }
 
 pub fn softplus(kind: Kind) -> Option<Unary> {
-    real(kind, |[x]| x.max(0.0) + libm::log1p(libm::exp(-x.abs())))
+    let epsilon = power_of_two(-(bits::mantissa_bits(kind) as i32));
+    let threshold = kind.round(kind.round(libm::log(epsilon)) + 2.0);
+    real(kind, move |[x]| match kind.round(libm::exp(x)) {
+        _ if x > -threshold => x,
+        exp if x < threshold => exp,
+        exp => libm::log1p(exp),
+    })
+}
+
+/// In f16 and bf16 the steps of `e^x / (1 + e^x)` are rounded.
+pub fn sigmoid(kind: Kind) -> Option<Unary> {
+    let Kind::Small(format) = kind else { return UnaryOp::Sigmoid.on(kind) };
+    real(kind, move |[x]| match format.round(libm::exp(x)) {
+        f64::INFINITY => 1.0,
+        exp => exp / format.round(1.0 + exp),
+    })
 }
 
 pub fn softsign(kind: Kind) -> Option<Unary> {
@@ -167,14 +196,29 @@ pub fn xdivy(kind: Kind) -> Option<Binary> {
     real(kind, |[x, y]| if x == 0.0 { x } else { x / y }).or_else(quotient)
 }
 
-/// `Xlogy`, or with an `offset` of 1, `Xlog1py`.
-pub fn xlogy(kind: Kind, offset: f64) -> Option<Binary> {
-    let log = if offset == 0.0 { libm::log } else { libm::log1p };
+pub fn xlogy(kind: Kind) -> Option<Binary> {
+    times_logarithm(kind, libm::log, complex::log)
+}
+
+pub fn xlog1py(kind: Kind) -> Option<Binary> {
+    times_logarithm(kind, libm::log1p, complex::log_plus_one)
+}
+
+fn times_logarithm(kind: Kind, log: fn(f64) -> f64, complex_log: fn(Complex64) -> Complex64) -> Option<Binary> {
     let product = move |[x, y]: [Complex64; 2]| match x {
         _ if x == Complex64::ZERO => x,
-        _ => complex::multiply(kind, x, complex::round(kind, complex::log(y + offset))),
+        _ => complex::multiply(kind, x, complex::round(kind, complex_log(y))),
     };
     real(kind, move |[x, y]| if x == 0.0 { x } else { x * kind.round(log(y)) }).or_else(|| complex(kind, product))
+}
+
+/// Where the bounds cross, the lower one wins, and one that is NaN is ignored.
+pub fn clip_by_value(kind: Kind) -> Option<Function<3>> {
+    fn clip<T: PartialOrd>([x, min, max]: [T; 3]) -> T {
+        let lowered = if max < x { max } else { x };
+        if lowered < min { min } else { lowered }
+    }
+    real(kind, clip).or_else(|| integer(kind, clip))
 }
 
 /// The amount is clamped to the positions of the type's bits.
@@ -210,7 +254,7 @@ pub fn elu_grad(kind: Kind) -> Option<Binary> {
 
 pub fn selu_grad(kind: Kind) -> Option<Binary> {
     let [scale, scale_alpha] = SELU.map(|constant| kind.round(constant));
-    real(kind, move |[gradient, y]| gradient * if y < 0.0 { kind.round(y + scale_alpha) } else { scale })
+    real(kind, move |[gradient, y]| gradient * if y >= 0.0 { scale } else { kind.round(y + scale_alpha) })
 }
 
 pub fn softplus_grad(kind: Kind) -> Option<Binary> {
@@ -232,16 +276,24 @@ pub fn tanh_grad(kind: Kind) -> Option<Binary> {
     real(kind, move |[y, gradient]| gradient * kind.round(1.0 - kind.round(y * y)))
 }
 
+/// A zero gradient gives zero, even where the derivative is infinite.
+fn unless_zero(kind: Kind, f: impl Fn(f64, f64) -> f64 + Send + Sync + 'static) -> Option<Binary> {
+    real(kind, move |[y, gradient]| if gradient == 0.0 { 0.0 } else { f(y, gradient) })
+}
+
 pub fn sqrt_grad(kind: Kind) -> Option<Binary> {
-    real(kind, move |[y, gradient]| kind.round(0.5 * gradient) / y)
+    unless_zero(kind, move |y, gradient| kind.round(0.5 * gradient) * kind.round(1.0 / y))
 }
 
 pub fn rsqrt_grad(kind: Kind) -> Option<Binary> {
-    real(kind, move |[y, gradient]| kind.round(-0.5 * kind.round(gradient * y)) * kind.round(y * y))
+    unless_zero(kind, move |y, gradient| match kind.round(gradient * y) {
+        0.0 => 0.0,
+        product => kind.round(-0.5 * kind.round(y * y)) * product,
+    })
 }
 
 pub fn reciprocal_grad(kind: Kind) -> Option<Binary> {
-    real(kind, move |[y, gradient]| -gradient * kind.round(y * y))
+    unless_zero(kind, move |y, gradient| -gradient * kind.round(y * y))
 }
 
 /// Softmax, or its logarithm, over rows of `classes` floats. It runs in f64 and rounds once.

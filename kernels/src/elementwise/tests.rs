@@ -23,7 +23,7 @@ const KINDS: [Kind; 13] = [
     Kind::F64,
 ];
 
-const COUNT: usize = 75;
+const COUNT: usize = 275;
 
 /// Words that make special and ordinary values of every type.
 fn words() -> impl Strategy<Value = Vec<u32>> {
@@ -56,7 +56,7 @@ fn binary_ops() -> impl Iterator<Item = BinaryOp> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn binary_loops_match_their_formulas(lhs in words(), rhs in words()) {

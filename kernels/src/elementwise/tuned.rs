@@ -5,8 +5,8 @@ use std::ops::{BitAnd, BitOr, BitXor};
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use num_traits::{Float, WrappingAdd, WrappingMul, WrappingSub};
 
-use super::{Binary, BinaryOp, Direction, Kind, Unary, UnaryOp, exponential};
-use crate::float::{NAN_F32, NAN_F64, canonical_f32};
+use super::{Binary, BinaryOp, Direction, Kind, Unary, UnaryOp, convert, exponential};
+use crate::float::{BF16, F16, NAN_F32, NAN_F64, canonical_f32};
 use crate::simd::Isa;
 
 /// Lets any bytes be read as elements.
@@ -137,6 +137,7 @@ pub(super) fn binary(isa: Isa, op: BinaryOp, kind: Kind) -> Option<Binary> {
     match kind {
         Kind::F32 => real::<f32>(isa, op),
         Kind::F64 => real::<f64>(isa, op),
+        Kind::Small(F16 | BF16) => through_f32(isa, op, kind),
         Kind::Bool => wrapping::<u8>(op.as_logic()?),
         Kind::Signed(8) => wrapping::<u8>(op).or_else(|| ordered::<i8>(op)),
         Kind::Unsigned(8) => wrapping::<u8>(op).or_else(|| ordered::<u8>(op)),
@@ -164,6 +165,30 @@ fn real<T: Real>(isa: Isa, op: BinaryOp) -> Option<Binary> {
         BinaryOp::Compare(direction) => zip(isa, comparison::<T>(direction)),
         _ => return None,
     })
+}
+
+/// f32 has more than twice the digits of f16 and bf16, so rounding to it first changes no result of these ops.
+fn through_f32(isa: Isa, op: BinaryOp, kind: Kind) -> Option<Binary> {
+    const BLOCK: usize = 128;
+    let wide = real::<f32>(isa, op)?;
+    let (widen, narrow) = (convert::tuned(isa, kind, Kind::F32)?, convert::tuned(isa, Kind::F32, kind)?);
+    let is_test = wide.result_width == 1;
+    let width = if is_test { 1 } else { 2 };
+    Some(Binary::new([2; 2], width, move |[lhs, rhs], out| {
+        let [a, b, result] = &mut [[0; 4 * BLOCK]; 3];
+        let blocks = lhs.chunks(2 * BLOCK).cycle().zip(rhs.chunks(2 * BLOCK).cycle());
+        for ((lhs, rhs), out) in blocks.zip(out.chunks_mut(width * BLOCK)) {
+            let (a, b) = (&mut a[..2 * lhs.len()], &mut b[..2 * rhs.len()]);
+            widen.apply([lhs], a);
+            widen.apply([rhs], b);
+            if is_test {
+                wide.apply([a, b], out);
+            } else {
+                wide.apply([a, b], &mut result[..2 * out.len()]);
+                narrow.apply([&result[..2 * out.len()]], out);
+            }
+        }
+    }))
 }
 
 /// The integer ops for which signs do not matter.

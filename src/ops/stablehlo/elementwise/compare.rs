@@ -36,9 +36,12 @@ pub(in crate::ops) fn comparison(op: &Prepare) -> Result<BinaryOp> {
     Ok(if is_total { BinaryOp::CompareTotal(direction) } else { BinaryOp::Compare(direction) })
 }
 
-/// Quantized operands are chosen as they are stored, even where their scales differ: so does the interpreter.
+/// Quantized operands of one type are chosen as they are stored, whatever the result's scale: so does the interpreter.
 pub(in crate::ops) fn select_in(op: &mut Prepare, layout: &Layout<3>) -> Result<Step> {
-    quantized::check(op, &layout.operands[1..], false)?;
+    let [_, sides @ ..] = &layout.operands;
+    if quantized::check(op, sides, false)? && sides[0].element() != sides[1].element() {
+        return quantized::in_float(op);
+    }
     elementwise::select(op, layout)
 }
 

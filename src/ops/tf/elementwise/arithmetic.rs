@@ -1,6 +1,8 @@
 //! The unary and binary ops, activations and their gradients.
 
-use kernels::elementwise::{BinaryOp, Direction, Function, Kind, UnaryOp, tensorflow};
+use std::convert::identity;
+
+use kernels::elementwise::{BinaryOp, Direction, Function, Kind, UnaryOp, tensorflow, without_subnormals};
 use kernels::strided::broadcast_shape;
 
 use super::strings;
@@ -26,13 +28,13 @@ pub(super) const UNARY: &[OpDef] = &[
     OpDef::new("tf.Conj", |op| unary(op, UnaryOp::Conj)),
     OpDef::new("tf.Cos", |op| unary(op, UnaryOp::Cosine)),
     OpDef::new("tf.Cosh", |op| unary(op, UnaryOp::Cosh)),
-    OpDef::new("tf.Digamma", |op| unary(op, UnaryOp::Digamma)),
+    OpDef::new("tf.Digamma", |op| own(op, tensorflow::digamma)),
     OpDef::new("tf.Elu", |op| own(op, tensorflow::elu)),
     OpDef::new("tf.Erf", |op| unary(op, UnaryOp::Erf)),
     OpDef::new("tf.Erfc", |op| unary(op, UnaryOp::Erfc)),
     OpDef::new("tf.Erfinv", |op| unary(op, UnaryOp::ErfInv)),
     OpDef::new("tf.Exp", |op| unary(op, UnaryOp::Exponential)),
-    OpDef::new("tf.Expm1", |op| unary(op, UnaryOp::ExponentialMinusOne)),
+    OpDef::new("tf.Expm1", |op| own(op, tensorflow::expm1)),
     OpDef::new("tf.Floor", |op| unary(op, UnaryOp::Floor)),
     OpDef::new("tf.Imag", |op| unary(op, UnaryOp::Imag)),
     OpDef::new("tf.Inv", |op| own(op, tensorflow::reciprocal)),
@@ -43,7 +45,7 @@ pub(super) const UNARY: &[OpDef] = &[
     OpDef::new("tf.LeakyRelu", |op| with_alpha(op, tensorflow::leaky_relu)),
     OpDef::new("tf.Lgamma", |op| unary(op, UnaryOp::Lgamma)),
     OpDef::new("tf.Log", |op| unary(op, UnaryOp::Log)),
-    OpDef::new("tf.Log1p", |op| unary(op, UnaryOp::LogPlusOne)),
+    OpDef::new("tf.Log1p", |op| own(op, tensorflow::log1p)),
     OpDef::new("tf.LogicalNot", |op| unary(op, UnaryOp::Not)),
     OpDef::new("tf.Ndtri", |op| own(op, tensorflow::ndtri)),
     OpDef::new("tf.Neg", |op| unary(op, UnaryOp::Negate)),
@@ -56,7 +58,7 @@ pub(super) const UNARY: &[OpDef] = &[
     OpDef::new("tf.Round", |op| own(op, tensorflow::round)),
     OpDef::new("tf.Rsqrt", |op| unary(op, UnaryOp::Rsqrt)),
     OpDef::new("tf.Selu", |op| own(op, tensorflow::selu)),
-    OpDef::new("tf.Sigmoid", |op| unary(op, UnaryOp::Sigmoid)),
+    OpDef::new("tf.Sigmoid", |op| own(op, tensorflow::sigmoid)),
     OpDef::new("tf.Sign", |op| own(op, tensorflow::sign)),
     OpDef::new("tf.Sin", |op| unary(op, UnaryOp::Sine)),
     OpDef::new("tf.Sinh", |op| unary(op, UnaryOp::Sinh)),
@@ -105,8 +107,8 @@ pub(super) const BINARY: &[OpDef] = &[
     OpDef::new("tf.TruncateDiv", |op| broadcasting(op, tensorflow::truncate_div)),
     OpDef::new("tf.TruncateMod", |op| binary(op, BinaryOp::Remainder)),
     OpDef::new("tf.Xdivy", |op| broadcasting(op, tensorflow::xdivy)),
-    OpDef::new("tf.Xlog1py", |op| broadcasting(op, |kind| tensorflow::xlogy(kind, 1.0))),
-    OpDef::new("tf.Xlogy", |op| broadcasting(op, |kind| tensorflow::xlogy(kind, 0.0))),
+    OpDef::new("tf.Xlog1py", |op| broadcasting(op, tensorflow::xlog1py)),
+    OpDef::new("tf.Xlogy", |op| broadcasting(op, tensorflow::xlogy)),
     OpDef::new("tf.Zeta", |op| binary(op, BinaryOp::Zeta)),
 ];
 
@@ -126,23 +128,49 @@ pub(super) const GRADIENTS: &[OpDef] = &[
     OpDef::new("tf.TanhGrad", |op| own(op, tensorflow::tanh_grad)),
 ];
 
-/// The function that `on` gives for the one element type of `operands`, and that type.
-pub(super) fn function_for<F>(operands: &[Spec], on: impl FnOnce(Kind) -> Option<F>) -> Result<(F, DType)> {
+/// TensorFlow runs with subnormals flushed, but these ops pass them on without a floating-point instruction.
+const KEEP_SUBNORMALS: &[&str] = &[
+    "tf.Abs",
+    "tf.Complex",
+    "tf.Conj",
+    "tf.Elu",
+    "tf.Expm1",
+    "tf.FloorMod",
+    "tf.Imag",
+    "tf.Mod",
+    "tf.Neg",
+    "tf.NextAfter",
+    "tf.Real",
+    "tf.TruncateMod",
+];
+
+/// The function that `on` gives for the one element type of `operands`, and the type that `result` gives for it.
+pub(super) fn function_for<const N: usize>(
+    op: &Prepare,
+    operands: &[Spec],
+    on: impl FnOnce(Kind) -> Option<Function<N>>,
+    result: impl FnOnce(DType) -> DType,
+) -> Result<(Function<N>, DType)> {
     let dtype = common_dtype(operands)?;
     let function = dtype.kind().ok().filter(|_| operands[0].quant().is_none()).and_then(on);
-    Ok((function.ok_or_else(|| unsupported!("elements {} are not supported", operands[0].element()))?, dtype))
+    let function = function.ok_or_else(|| unsupported!("elements {} are not supported", operands[0].element()))?;
+    let result = result(dtype);
+    if !dtype.part().is_float() || KEEP_SUBNORMALS.contains(&op.def.name) {
+        return Ok((function, result));
+    }
+    Ok((without_subnormals(function, dtype.kind()?, result.kind()?), result))
 }
 
-/// `result` gives the element type of the result from that of the operands.
-fn map<const N: usize>(
+/// An op whose operands line up as `layout` finds. See [`function_for`].
+pub(super) fn map<const N: usize>(
     op: &mut Prepare,
     layout: fn(&Prepare) -> Result<Layout<N>>,
     on: impl FnOnce(Kind) -> Option<Function<N>>,
     result: impl FnOnce(DType) -> DType,
 ) -> Result<Step> {
     let layout = layout(op)?;
-    let (function, dtype) = function_for(&layout.operands, on)?;
-    layout.step(op, function, result(dtype))
+    let (function, dtype) = function_for(op, &layout.operands, on, result)?;
+    layout.step(op, function, dtype)
 }
 
 /// An op that computes as its StableHLO kin.
@@ -157,17 +185,17 @@ fn binary(op: &mut Prepare, binary: BinaryOp) -> Result<Step> {
 
 /// An op with a formula of its own, whose operands and result have one type.
 fn own<const N: usize>(op: &mut Prepare, on: fn(Kind) -> Option<Function<N>>) -> Result<Step> {
-    map(op, Layout::same, on, |dtype| dtype)
+    map(op, Layout::same, on, identity)
 }
 
 /// As [`own`], with operands that broadcast.
 fn broadcasting(op: &mut Prepare, on: fn(Kind) -> Option<Function<2>>) -> Result<Step> {
-    map(op, Layout::numpy, on, |dtype| dtype)
+    map(op, Layout::numpy, on, identity)
 }
 
 fn with_alpha<const N: usize>(op: &mut Prepare, on: fn(Kind, f32) -> Option<Function<N>>) -> Result<Step> {
     let alpha = op.attr_or("alpha", 0.2)?;
-    map(op, Layout::same, |kind| on(kind, alpha), |dtype| dtype)
+    map(op, Layout::same, |kind| on(kind, alpha), identity)
 }
 
 fn add(op: &mut Prepare) -> Result<Step> {
@@ -182,12 +210,12 @@ fn equality(op: &mut Prepare, direction: Direction) -> Result<Step> {
         return Ok(Step::binary(move |_, _, out| out.set(0, direction == Direction::Ne)));
     }
     // Equal strings have equal handles.
-    let mut layout = Layout::numpy(op)?;
-    if dtype == DType::String {
-        layout.operands = layout.operands.map(|operand| operand.with_element(DType::U64));
-    }
-    let (function, _) = function_for(&layout.operands, |kind| BinaryOp::Compare(direction).on(kind))?;
-    layout.step(op, function, DType::Bool)
+    let handles = |op: &Prepare| {
+        let layout = Layout::numpy(op)?;
+        Ok(Layout { operands: layout.operands.map(|operand| operand.with_element(DType::U64)), ..layout })
+    };
+    let layout = if dtype == DType::String { handles } else { Layout::numpy };
+    map(op, layout, |kind| BinaryOp::Compare(direction).on(kind), |_| DType::Bool)
 }
 
 fn approximate_equal(op: &mut Prepare) -> Result<Step> {

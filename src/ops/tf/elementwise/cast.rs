@@ -1,12 +1,12 @@
 //! Ops that change or check the elements of one tensor.
 
-use kernels::elementwise::{conversion, tensorflow};
+use kernels::elementwise::{conversion, tensorflow, without_subnormals};
 use kernels::strided::unravel;
 
 use crate::error::ensure;
 use crate::ops::common::elementwise::bitcast;
 use crate::ops::{OpDef, Prepare, Role, Step};
-use crate::{Error, ErrorKind, Result};
+use crate::{DType, Error, ErrorKind, Result};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.Bitcast", |op| bitcast(op, |dtype| 8 * dtype.width() as u32)).role(Role::Storage),
@@ -23,7 +23,13 @@ fn cast(op: &mut Prepare) -> Result<Step> {
         return Ok(Step::forward([0]));
     }
     let convert = if op.attr_or("Truncate", false)? { tensorflow::truncating_conversion } else { conversion };
-    let function = convert(operand.dtype().kind()?, result.dtype().kind()?);
+    let (from, to) = (operand.dtype().kind()?, result.dtype().kind()?);
+    let mut function = convert(from, to);
+    // Between f32 and bf16, and into complex numbers of its own precision, a float is cast by moving bits.
+    let parts = [operand.dtype().part(), result.dtype().part()];
+    if parts[0] != parts[1] && (parts.contains(&DType::F64) || parts == [DType::F32, DType::Bool]) {
+        function = without_subnormals(function, from, to);
+    }
     Ok(Step::unary(move |x, out| function.apply([x.bytes()], out.bytes_mut())))
 }
 

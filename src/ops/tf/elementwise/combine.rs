@@ -1,8 +1,10 @@
 //! Ops that combine several operands, or the elements of a row.
 
-use kernels::elementwise::{BinaryOp, chain, tensorflow};
+use std::convert::identity;
 
-use super::arithmetic::function_for;
+use kernels::elementwise::{BinaryOp, tensorflow};
+
+use super::arithmetic::{function_for, map};
 use crate::Result;
 use crate::error::ensure;
 use crate::ops::common::elementwise::Layout;
@@ -24,7 +26,7 @@ fn add_n(op: &mut Prepare) -> Result<Step> {
     for operand in &operands {
         ensure!(operand.shape() == first.shape(), "expected operands of one shape, found {first} and {operand}");
     }
-    let (add, _) = function_for(&operands, |kind| BinaryOp::Add.on(kind))?;
+    let (add, _) = function_for(op, &operands, |kind| BinaryOp::Add.on(kind), identity)?;
     op.result_like(&first)?;
     let count = operands.len();
     if count == 1 {
@@ -51,6 +53,10 @@ fn add_n(op: &mut Prepare) -> Result<Step> {
 }
 
 fn bias_add(op: &mut Prepare) -> Result<Step> {
+    map(op, along_channels, |kind| BinaryOp::Add.on(kind), identity)
+}
+
+fn along_channels(op: &Prepare) -> Result<Layout<2>> {
     let mut layout = Layout::like(op, 0)?;
     let [value, bias] = &layout.operands;
     ensure!(value.rank() >= 2, "expected a value of rank 2 or more, found {value}");
@@ -58,22 +64,11 @@ fn bias_add(op: &mut Prepare) -> Result<Step> {
     let channels = value.shape()[axis];
     ensure!(bias.shape() == [channels], "expected a bias of shape [{channels}], found {bias}");
     layout.stored[1].resize(value.rank() - axis, 1);
-    let (add, dtype) = function_for(&layout.operands, |kind| BinaryOp::Add.on(kind))?;
-    layout.step(op, add, dtype)
+    Ok(layout)
 }
 
-/// `max(min(t, clip_value_max), clip_value_min)`: where the bounds cross, the lower one wins.
 fn clip_by_value(op: &mut Prepare) -> Result<Step> {
-    let mut layout = Layout::<3>::same_or_scalar(op, &[1, 2])?;
-    let bounds = |kind| Some(chain(BinaryOp::Minimum.on(kind)?, BinaryOp::Maximum.on(kind)?));
-    let (clip, dtype) = function_for(&layout.operands, bounds)?;
-    layout.result(op, dtype)?;
-    layout.stored.swap(1, 2);
-    let walk = layout.walk();
-    Ok(Step::kernel(move |inputs, outputs| {
-        clip.apply_broadcast(&walk, [0, 2, 1].map(|position| inputs[position].bytes()), outputs[0].bytes_mut());
-        Ok(())
-    }))
+    map(op, |op| Layout::same_or_scalar(op, &[1, 2]), tensorflow::clip_by_value, identity)
 }
 
 fn softmax(op: &mut Prepare, logarithmic: bool) -> Result<Step> {
