@@ -25,6 +25,7 @@ mod analysis;
 pub mod cli;
 mod error;
 mod eval;
+mod golden;
 mod import;
 mod io;
 mod ir;

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::invalid;
+use crate::error::{invalid, unsupported};
 use crate::ir::{Attribute, Function, Location, Module, Type};
 use crate::{Error, Options, Plan, Result, import, io, ops};
 
@@ -80,6 +80,17 @@ impl Program {
         }
     }
 
+    /// The program as MLIR text, a chunk for each module.
+    pub fn to_mlir(&self) -> Result<String> {
+        for module in &self.modules {
+            // The IR does not keep the targets of branches.
+            if let Some(function) = module.functions.iter().find(|function| function.body.blocks.len() > 1) {
+                return Err(unsupported!("functions of several blocks cannot be printed").at(module.place(&function.location)));
+            }
+        }
+        Ok(self.modules.iter().map(|module| module.to_string()).collect::<Vec<_>>().join("\n// -----\n\n"))
+    }
+
     /// Those with this name, or else every public function with a body.
     pub(crate) fn selected(&self, name: Option<&str>) -> Result<Vec<EntryPoint>> {
         match name {
@@ -93,6 +104,18 @@ impl Program {
                 if public.is_empty() && self.errors.is_empty() { Ok(vec![self.function(None)?]) } else { Ok(public) }
             }
         }
+    }
+
+    /// Each chunk as a program of its own, with its text.
+    pub(crate) fn chunks(&self) -> impl Iterator<Item = (Program, String)> + '_ {
+        self.modules.chunk_by(|a, b| a.chunk.is_some() && a.chunk == b.chunk).map(|modules| {
+            let text = modules[0].chunk.clone().map_or_else(|| modules[0].to_string(), |range| modules[0].source.text[range].into());
+            (Program { name: self.name.clone(), modules: modules.to_vec(), errors: Vec::new() }, text)
+        })
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
     }
 
     pub(crate) fn modules(&self) -> &[Arc<Module>] {
@@ -116,6 +139,13 @@ fn chunk_names(error: &Error, name: &str) -> bool {
 pub struct EntryPoint {
     pub(crate) module: Arc<Module>,
     pub(crate) index: usize,
+}
+
+/// The same function of the same loaded program.
+impl PartialEq for EntryPoint {
+    fn eq(&self, other: &EntryPoint) -> bool {
+        Arc::ptr_eq(&self.module, &other.module) && self.index == other.index
+    }
 }
 
 impl EntryPoint {
@@ -169,6 +199,22 @@ impl EntryPoint {
                 let symbols = listed.filter(|value| matches!(value, Attribute::Symbol(_) | Attribute::Func(..)));
                 let indices = symbols.filter_map(|symbol| self.module.find(symbol.as_str()?));
                 found.extend(indices.filter(|&index| seen.insert(index)).map(|index| &self.module.functions[index]));
+            });
+        }
+        found
+    }
+
+    /// Steps whose arguments are all still to be drawn: by default one, or three if the function has state.
+    pub(crate) fn nothing_given(&self, steps: Option<usize>) -> Vec<io::Given> {
+        vec![vec![None; self.ir().supplied().count()]; steps.unwrap_or(if self.is_stateful() { 3 } else { 1 })]
+    }
+
+    fn is_stateful(&self) -> bool {
+        let mut found = false;
+        for function in self.reachable() {
+            function.body.walk(&mut |op| {
+                let assigns = op.name.starts_with("tf.Assign") || op.name == "tfl.assign_variable";
+                found |= assigns || ops::find(&op.name).is_some_and(|def| !def.state.is_empty());
             });
         }
         found

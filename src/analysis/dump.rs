@@ -1,6 +1,5 @@
 //! `run --dump`: a `.npy` file for each value, and an index.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use super::values::Recording;
@@ -14,16 +13,8 @@ pub(crate) fn named_tensors<'a>(
 ) -> Vec<(String, &'a str, ValueId, &'a Tensor)> {
     let arguments = function.arguments().iter().map(|&id| ("argument", id));
     let results = function.ops().flat_map(|op| op.results.iter().map(|&id| (op.name.as_str(), id)));
-    let mut taken = HashSet::new();
-    let named = arguments.chain(results).filter_map(|(op, id)| {
-        let tensor = recording.values.get(&id)?.as_tensor()?;
-        let mut stem = io::safe_name(&function.key(id));
-        // Some file systems take `A` and `a` for one name.
-        while !taken.insert(stem.to_lowercase()) {
-            stem = format!("{stem}_{}", id.0);
-        }
-        Some((stem, op, id, tensor))
-    });
+    let mut names = io::UniqueNames::default();
+    let named = arguments.chain(results).filter_map(|(op, id)| recording.tensor(id).map(|tensor| (names.add(&function.key(id)), op, id, tensor)));
     named.collect()
 }
 
@@ -43,7 +34,7 @@ pub(crate) fn write(folder: &Path, function: &Function, recording: &Recording) -
         index.write_record(row).map_err(Error::invalid)?;
     }
     let bytes = index.into_inner().map_err(Error::invalid)?;
-    io::write(&folder.join("index.csv"), |out| Ok(out.write_all(&bytes)?))
+    io::write_bytes(&folder.join("index.csv"), &bytes)
 }
 
 /// Spreadsheets run a cell that starts like a formula, unless an apostrophe marks it as text.

@@ -1,6 +1,13 @@
 //! What goldbit finds out by running programs.
 
+pub(crate) mod boundary;
+pub(crate) mod compare;
 pub(crate) mod cost;
+pub(crate) mod diff;
+pub(crate) mod distance;
+pub(crate) mod explain;
+pub(crate) mod forcing;
+pub(crate) mod identify;
 pub(crate) mod draw;
 pub(crate) mod dump;
 pub(crate) mod values;

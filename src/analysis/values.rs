@@ -1,13 +1,13 @@
 //! Naming and collecting the values of a function.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use crate::error::invalid;
 use crate::eval::{Flow, Site};
-use crate::ir::{Function, Op, ValueId};
-use crate::ops::Inputs;
-use crate::{EntryPoint, Result, Session, Value};
+use crate::ir::{Function, Location, Module, Op, ValueId};
+use crate::ops::{self, Inputs, Role};
+use crate::{EntryPoint, Quantization, Result, Session, Tensor, Value};
 
 impl Function {
     /// What files call a value: `tensor12` for a flatbuffer's tensor, and otherwise its name in the text.
@@ -27,6 +27,11 @@ impl Function {
     /// The ops of the body, without those in regions.
     pub(crate) fn ops(&self) -> impl Iterator<Item = &Op> {
         self.entry().into_iter().flat_map(|block| &block.ops).map(|op| &**op)
+    }
+
+    /// The op of the body that gives each value.
+    pub(crate) fn producers(&self) -> HashMap<ValueId, &Op> {
+        self.ops().flat_map(|op| op.results.iter().map(move |&id| (id, op))).collect()
     }
 
     pub(crate) fn arguments(&self) -> &[ValueId] {
@@ -69,29 +74,118 @@ impl EntryPoint {
     }
 }
 
+/// An op, as reports name it.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub(crate) struct OpRef {
+    pub op: String,
+    /// `%3` or `tensor12`
+    pub value: String,
+    /// The index in the flatbuffer.
+    pub tensor: Option<usize>,
+    pub name: String,
+    pub line: Option<usize>,
+    pub place: String,
+    /// The op's line of text, cut short.
+    pub source: String,
+}
+
+impl OpRef {
+    /// `op` gives the value `id`; without one, the value is an argument.
+    pub fn new(module: &Module, function: &Function, op: Option<&Op>, id: ValueId) -> OpRef {
+        const LONGEST: usize = 160;
+        let place = module.place(op.map_or(&function.location, |op| &op.location));
+        let text = match place.location {
+            Location::Text { start, .. } => &module.source.text[module.source.line_at(start).1..],
+            _ => "",
+        };
+        OpRef {
+            op: op.map_or("argument", |op| &op.name).into(),
+            value: function.label(id),
+            tensor: function.value(id).tensor_index,
+            name: function.value(id).name.clone(),
+            line: place.line(),
+            place: place.to_string(),
+            source: text.trim_start().chars().take(LONGEST).take_while(|c| !matches!(c, '\r' | '\n')).collect(),
+        }
+    }
+}
+
+/// The arguments of each step of one run.
+pub(crate) type Steps = Vec<Vec<Value>>;
+
 /// The values of one step.
 #[derive(Default)]
 pub(crate) struct Recording {
     /// Every value that an op of the entry function's body reads or gives.
     pub values: BTreeMap<ValueId, Value>,
     pub results: Vec<Value>,
+    /// The steps that float values were rounded to, by a dequantize, a fake-quant or a `stats` op.
+    pub grids: HashMap<ValueId, Quantization>,
+}
+
+impl Recording {
+    pub fn tensor(&self, id: ValueId) -> Option<&Tensor> {
+        self.values.get(&id)?.as_tensor()
+    }
+
+    /// The quantization of a value, or the steps that it was rounded to.
+    pub fn grid(&self, id: ValueId) -> Option<&Quantization> {
+        let tensor = self.tensor(id)?;
+        tensor.quantization().or(self.grids.get(&id).filter(|grid| grid.check_shape(tensor.shape()).is_ok()))
+    }
 }
 
 impl Session {
-    /// Runs one step of an observed plan and keeps its values.
+    /// Runs one step of an observed plan, and keeps its values.
     pub(crate) fn record(&mut self, arguments: &[Value]) -> Result<Recording> {
-        let mut values = BTreeMap::new();
+        self.record_with(arguments, &mut watch)
+    }
+
+    /// As [`Session::record`]. After an op's results are kept, `intervene` may replace them for the ops that follow.
+    pub(crate) fn record_with(&mut self, arguments: &[Value], intervene: &mut Intervention) -> Result<Recording> {
+        let mut kept = Recording::default();
         let mut observer = |site: &Site, operands: &Inputs, results: &mut [Value]| {
             if site.depth > 0 {
                 return Ok(Flow::Continue);
             }
             for (position, &id) in site.op.operands.iter().enumerate() {
-                values.entry(id).or_insert_with(|| operands.value(position).clone());
+                kept.values.entry(id).or_insert_with(|| operands.value(position).clone());
             }
-            values.extend(site.op.results.iter().copied().zip(results.iter().cloned()));
-            Ok(Flow::Continue)
+            kept.values.extend(site.op.results.iter().copied().zip(results.iter().cloned()));
+            let dequantized = operands.get(0).and_then(Tensor::quantization).filter(|_| site.op.role() == Some(Role::Quantize));
+            let grid = site.prepared.and_then(|prepared| prepared.grid.as_ref()).or(dequantized);
+            kept.grids.extend(site.op.results.first().copied().zip(grid.cloned()));
+            intervene(site, operands, results).map(|()| Flow::Continue)
         };
-        let results = self.observe(arguments, &mut observer)?.to_vec();
-        Ok(Recording { values, results })
+        kept.results = self.observe(arguments, &mut observer)?.to_vec();
+        Ok(kept)
+    }
+
+    /// Runs all steps from the initial state, and keeps the values of the last.
+    pub(crate) fn record_last(&mut self, steps: &[Vec<Value>], intervene: &mut Intervention) -> Result<Recording> {
+        self.reset();
+        let Some((last, earlier)) = steps.split_last() else { return Ok(Recording::default()) };
+        earlier.iter().try_for_each(|arguments| self.run(arguments).map(drop))?;
+        self.record_with(last, intervene)
+    }
+
+    /// Runs all steps from the initial state, and returns the results of each in turn.
+    pub(crate) fn run_all(&mut self, steps: &[Vec<Value>]) -> Result<Vec<Value>> {
+        self.reset();
+        Ok(steps.iter().map(|arguments| self.run(arguments).map(<[Value]>::to_vec)).collect::<Result<Vec<_>>>()?.concat())
+    }
+}
+
+/// See [`Session::record_with`].
+pub(crate) type Intervention<'a> = dyn FnMut(&Site, &Inputs, &mut [Value]) -> Result<()> + 'a;
+
+/// The [`Intervention`] that changes nothing.
+pub(crate) fn watch(_: &Site, _: &Inputs, _: &mut [Value]) -> Result<()> {
+    Ok(())
+}
+
+impl Op {
+    pub(crate) fn role(&self) -> Option<Role> {
+        ops::find(&self.name).map(|def| def.role)
     }
 }

@@ -9,7 +9,7 @@ use crate::analysis::draw::Drawer;
 use crate::error::ensure;
 use crate::ir::Attribute;
 use crate::report::outcome::{Outcome, Outcomes};
-use crate::{EntryPoint, Error, Options, Program, Result, report};
+use crate::{EntryPoint, Error, Options, Program, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -92,14 +92,6 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<u8> {
     if let Some(path) = &args.junit {
         outcomes.write_junit(path)?;
     }
-    if console.json {
-        report::write_json(console.out, &serde_json::json!({"functions": outcomes.0}))?;
-    } else {
-        for Outcome { file, name, status, message } in &outcomes.0 {
-            let (at, colon) = (if name.is_empty() { "" } else { " @" }, if message.is_empty() { "" } else { ": " });
-            writeln!(console.out, "{} {file}{at}{}{colon}{message}", status.label(), name.escape_debug())?;
-        }
-        writeln!(console.out, "{}", outcomes.summary())?;
-    }
+    console.print_outcomes(&outcomes)?;
     Ok(outcomes.exit_status(args.strict))
 }

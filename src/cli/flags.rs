@@ -4,6 +4,7 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::analysis::distance::Tolerance;
 use crate::analysis::draw::Drawer;
 use crate::error::{ensure, invalid};
 use crate::io::{self, Binder, Given};
@@ -149,5 +150,30 @@ impl InputFlags {
     /// All arguments of each step, with the missing ones drawn. There is at least one step.
     pub fn steps(&self, plan: &Plan) -> Result<Vec<Vec<Value>>> {
         Drawer::complete(plan, &self.given(plan)?)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct ToleranceFlags {
+    /// Floats may differ by this share of each value, plus --atol
+    #[arg(long, value_parser = not_negative)]
+    rtol: Option<f64>,
+    /// Floats may differ by this much, plus --rtol
+    #[arg(long, value_parser = not_negative)]
+    atol: Option<f64>,
+    /// Quantized values and integers may differ by this many steps
+    #[arg(long)]
+    lsb: Option<u64>,
+}
+
+fn not_negative(text: &str) -> Result<f64, String> {
+    text.parse().ok().filter(|value: &f64| value.is_finite() && *value >= 0.0).ok_or("expected a number that is not negative".into())
+}
+
+impl ToleranceFlags {
+    /// The tolerance that the flags give. Without any, `exact` decides.
+    pub fn or_exact(&self, exact: bool) -> Tolerance {
+        let &ToleranceFlags { rtol, atol, lsb } = self;
+        Tolerance { rtol, atol, lsb, exact: exact && (rtol, atol, lsb) == (None, None, None) }
     }
 }

@@ -3,7 +3,13 @@
 mod bench;
 mod check;
 mod cost;
+mod compare;
+mod diff;
+mod explain;
 mod flags;
+mod golden;
+mod identify;
+mod print;
 mod list;
 mod ops;
 mod profiles;
@@ -16,7 +22,7 @@ use annotate_snippets::Renderer;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::flags::Shared;
-use crate::report::outcome::Outcome;
+use crate::report::outcome::{Outcome, Outcomes};
 use crate::tensor::MemoryLimit;
 use crate::{Error, ErrorKind, Options, Program, Result};
 
@@ -41,6 +47,19 @@ enum Command {
     Check(check::Args),
     /// List a file's functions, and the ops that cannot be evaluated
     List(list::Args),
+    /// Compare float and quantized execution, value by value
+    Compare(compare::Args),
+    /// Tell whether a pass, or a profile, changes results
+    Diff(diff::Args),
+    /// Store results, check them later, and export them
+    #[command(subcommand)]
+    Golden(golden::Command),
+    /// Find the rules that reproduce a device's tensors
+    Identify(identify::Args),
+    /// Show the arithmetic of one element
+    Explain(explain::Args),
+    /// Write any input as MLIR text
+    Print(print::Args),
     /// Time calls, and each op
     Bench(bench::Args),
     /// Count the work, bytes and time of each op and device
@@ -60,6 +79,22 @@ struct Console<'a> {
     out: &'a mut dyn Write,
 }
 
+impl Console<'_> {
+    /// A line for each function and a summary, or the same as JSON.
+    fn print_outcomes(&mut self, outcomes: &Outcomes) -> Result<()> {
+    if self.json {
+        crate::report::write_json(self.out, &serde_json::json!({"functions": outcomes.0}))?;
+    } else {
+        for Outcome { file, name, status, message } in &outcomes.0 {
+            let (at, colon) = (if name.is_empty() { "" } else { " @" }, if message.is_empty() { "" } else { ": " });
+            writeln!(self.out, "{} {file}{at}{}{colon}{message}", status.label(), name.escape_debug())?;
+        }
+        writeln!(self.out, "{}", outcomes.summary())?;
+    }
+        Ok(())
+    }
+}
+
 /// Reports the chunks of a file that did not parse, each as the outcome of a function without a name.
 fn broken_chunks(file: &str, program: &Program) -> Vec<Outcome> {
     program
@@ -68,6 +103,22 @@ fn broken_chunks(file: &str, program: &Program) -> Vec<Outcome> {
         .inspect(|error| print_error(error))
         .map(|error| Outcome::new(file, "", Err(error)))
         .collect()
+}
+
+/// A bar on a terminal's standard error, which stays hidden while a run is short.
+struct Progress(indicatif::ProgressBar);
+
+impl Progress {
+    fn new(length: usize) -> Progress {
+        Progress(indicatif::ProgressBar::with_draw_target(Some(length as u64), indicatif::ProgressDrawTarget::hidden()))
+    }
+
+    fn advance(&self) {
+        if self.0.is_hidden() && self.0.elapsed().as_secs() >= 1 {
+            self.0.set_draw_target(indicatif::ProgressDrawTarget::stderr());
+        }
+        self.0.inc(1);
+    }
 }
 
 fn print_error(error: &Error) {
@@ -103,6 +154,12 @@ fn dispatch(cli: Cli, out: &mut dyn Write) -> Result<u8> {
         Command::Run(args) => run::run(args, console),
         Command::Check(args) => check::run(args, console),
         Command::List(args) => list::run(args, console),
+        Command::Compare(args) => compare::run(args, console),
+        Command::Diff(args) => diff::run(args, console),
+        Command::Golden(args) => golden::run(args, console),
+        Command::Identify(args) => identify::run(args, console),
+        Command::Explain(args) => explain::run(args, console),
+        Command::Print(args) => print::run(args, console),
         Command::Bench(args) => bench::run(args, console),
         Command::Cost(args) => cost::run(args, console),
         Command::Ops => ops::run(console),

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::Console;
 use super::flags::{InputFlags, Target};
 use crate::analysis::dump;
-use crate::report::tensors::{self, Nested, Notation};
+use crate::report::tensors;
+use crate::tensor::text::{Nested, Notation};
 use crate::{Options, Result, io, report};
 
 #[derive(clap::Args)]

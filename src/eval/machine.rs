@@ -37,6 +37,13 @@ impl State {
         }
     }
 
+    /// Drops all that a program can see, and keeps the buffers.
+    pub fn forget(&mut self) {
+        self.resources.clear();
+        self.extensions.clear();
+        self.variables.clear();
+    }
+
     pub fn extension<T: Any + Default + Send>(&mut self) -> &mut T {
         let entry = self.extensions.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
         entry.downcast_mut().expect("extensions are keyed by their type")

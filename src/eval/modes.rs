@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::{Mode, Value};
+use crate::error::{ensure, unsupported};
 use crate::ir::{Attributes, Op, Type};
-use crate::ops::{Inputs, Operand, Prepare, PrepareFn, Prepared, Role, Step};
+use crate::ops::{self, Scope, Inputs, Operand, Prepare, PrepareFn, Prepared, Role, Step};
 use crate::tensor::{Element, Granularity, Spec};
-use crate::{DType, Quantization, Result};
+use crate::{Quantization, Result};
 
 /// Whose rounding turns floats into stored integers.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,13 +33,34 @@ impl Quantizer {
     }
 }
 
+/// Prepares an op by itself, for operands that are at hand.
+pub(crate) fn prepare_on(scope: Scope, op: &Op, operands: &[Value]) -> Result<Prepared> {
+    let known = operands.iter().map(|value| value.as_tensor().map_or_else(|| Operand::current(value), |tensor| Operand::Constant(tensor.clone())));
+    let mut prepare_op = Prepare::new(scope, ops::lookup(scope, &op.name)?, op, known.collect(), Vec::new());
+    prepare_op.declared = op.results.iter().map(|&result| prepare_op.type_of(result)).collect();
+    prepare(&mut prepare_op)
+}
+
 /// Prepares an op for the mode of its plan.
 pub(super) fn prepare(op: &mut Prepare) -> Result<Prepared> {
     if !op.def.general {
         op.require_known_operands()?;
     }
+    if op.def.name.starts_with("stablehlo.") {
+        check_zero_points(op)?;
+    }
     let step = step_in_mode(op)?;
     op.finish(step)
+}
+
+/// StableHLO, unlike tfl, requires that zero can be stored.
+fn check_zero_points(op: &Prepare) -> Result<()> {
+    let values = op.ir().operands.iter().chain(&op.ir().results);
+    for quant in values.filter_map(|&value| op.function().value(value).ty.element()?.quant) {
+        let storable = quant.zero_points.iter().all(|zero| (quant.min..=quant.max).contains(zero));
+        ensure!(storable, "a zero point of {quant:#} is outside its storage range");
+    }
+    Ok(())
 }
 
 fn step_in_mode(op: &mut Prepare) -> Result<Step> {
@@ -97,7 +119,6 @@ fn quantized_bias(op: &Prepare) -> Option<(usize, Spec)> {
     if quant.scales.len() > 1 {
         quant.granularity = Granularity::Axis(bias.rank().checked_sub(1)?);
     }
-    debug_assert!(quant.expressed == DType::F32);
     Some((position, bias.with_element(quant)))
 }
 
@@ -155,7 +176,7 @@ fn bridge(
                 quantizer.conversion(op, spec, target)?
             }
             (Some(target), None) if target.quant.is_some() => {
-                return Err(crate::error::unsupported!(
+                return Err(unsupported!(
                     "a quantized result of data-dependent shape cannot be simulated"
                 ));
             }

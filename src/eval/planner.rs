@@ -15,6 +15,9 @@ use crate::{DType, Result, Tensor};
 /// Marks a constant as a variable tensor of a flatbuffer.
 const IS_VARIABLE: &str = "tfl.is_variable";
 
+/// Stands for a `stats` or fake-quant op whose result is to stay float.
+static KEPT_FLOAT: OpDef = OpDef::general("goldbit.kept_float", |_| Ok(Step::forward([0])));
+
 struct Planner<'a> {
     scope: Scope<'a>,
     types: Vec<Type>,
@@ -79,6 +82,8 @@ impl<'a> Planner<'a> {
             if terminated {
                 return Err(here(invalid!("it follows the terminator of its block")));
             }
+            let is_kept = is_entry && op.results.iter().any(|result| self.scope.options.kept_float.contains(result));
+            let def = if is_kept && matches!(def.role, Role::Stats | Role::FakeQuant) { &KEPT_FLOAT } else { def };
             if def.role == Role::Terminator {
                 (plan.returned, terminated) = (slots(&op.operands), true);
                 continue;

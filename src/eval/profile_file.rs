@@ -31,34 +31,29 @@ impl Profile {
     pub fn from_toml(text: &str) -> Result<Profile> {
         let table: toml::Table = text.parse().map_err(|error| invalid!("{error}"))?;
         let mut profile = Profile::default();
-        for (family, value) in &table {
-            match value {
-                toml::Value::String(name) if family.eq_ignore_ascii_case("base") => {
-                    profile.base = Builtin::named(name.trim())
-                        .ok_or_else(|| invalid!("`base` is {name:?}, expected one of {}", builtin_names()))?;
+        for (key, value) in &table {
+            let rules = value.as_table().map(|rules| rules.iter().map(|(aspect, choice)| (format!("{key}.{aspect}"), choice)).collect());
+            for (name, choice) in rules.unwrap_or_else(|| vec![(key.clone(), value)]) {
+                let choice = choice.as_str().ok_or_else(|| invalid!("`{name}` is {choice}, expected a string in quotes"))?.trim();
+                if name.eq_ignore_ascii_case("base") {
+                    profile.base = Profile::built_in(choice)?.base;
+                } else {
+                    profile.change(&name, choice)?;
                 }
-                toml::Value::Table(rules) => {
-                    rules
-                        .iter()
-                        .try_for_each(|(aspect, choice)| profile.change(&format!("{family}.{aspect}"), choice))?;
-                }
-                choice => profile.change(family, choice)?,
             }
         }
         Ok(profile)
     }
 
-    fn change(&mut self, name: &str, choice: &toml::Value) -> Result<()> {
+    pub(crate) fn built_in(name: &str) -> Result<Profile> {
+        Builtin::named(name).map(Profile::from).ok_or_else(|| invalid!("the base profile is {name:?}, expected one of {}", builtin_names()))
+    }
+
+    pub(crate) fn change(&mut self, name: &str, choice: &str) -> Result<()> {
         let rule = Rule::all().get(name.to_lowercase().as_str()).copied();
         let rule = rule.ok_or_else(|| invalid!("there is no rule `{name}`; `goldbit profiles` lists them"))?;
-        let found = rule
-            .choices
-            .iter()
-            .find(|known| choice.as_str().is_some_and(|choice| known.eq_ignore_ascii_case(choice.trim())));
-        self.changes.insert(
-            rule.name,
-            found.ok_or_else(|| invalid!("`{name}` is {choice}, expected one of {}", rule.choices.join(", ")))?,
-        );
+        let found = rule.choices.iter().find(|known| known.eq_ignore_ascii_case(choice));
+        self.changes.insert(rule.name, found.ok_or_else(|| invalid!("`{name}` is {choice:?}, expected one of {}", rule.choices.join(", ")))?);
         Ok(())
     }
 

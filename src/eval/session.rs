@@ -133,6 +133,12 @@ impl Session {
         self.step(arguments, None)
     }
 
+    /// Puts every variable back to its initial value.
+    pub fn reset(&mut self) {
+        self.state.forget();
+        self.initialized = false;
+    }
+
     /// Runs one step under an observer. If the observer stops it, there are no results.
     pub(crate) fn observe(&mut self, arguments: &[Value], observer: &mut dyn Observer) -> Result<&[Value]> {
         self.step(arguments, Some(observer))

@@ -34,7 +34,7 @@ const SAFETENSORS: [(Dtype, DType); 17] = [
     (Dtype::C64, DType::C64),
 ];
 
-fn has_extension(path: &Path, extension: &str) -> bool {
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 

@@ -2,14 +2,19 @@
 
 mod archive;
 mod arguments;
+mod device;
 mod npy;
+mod samples;
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
 pub(crate) use archive::{Arrays, flatten, read_arrays, write_arrays};
 pub(crate) use arguments::{Binder, Given, raw};
+pub(crate) use samples::{for_each_sample, split_samples};
+pub(crate) use device::Device;
 pub(crate) use npy::{Array, read_npy, write_npy};
 
 use crate::error::ensure;
@@ -51,8 +56,12 @@ pub(crate) fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result
     written.map_err(|error| error.about(path.display()))
 }
 
+pub(crate) fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
+    write(path, |out| Ok(out.write_all(bytes)?))
+}
+
 pub(crate) fn write_text(path: &Path, text: &str) -> Result<()> {
-    write(path, |out| Ok(out.write_all(text.as_bytes())?))
+    write_bytes(path, text.as_bytes())
 }
 
 pub(crate) fn create_folder(path: &Path) -> Result<()> {
@@ -64,9 +73,19 @@ pub(crate) fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// A name from a user's program as part of a file name or a C identifier: nothing but letters, digits and `_`.
-pub(crate) fn safe_name(name: &str) -> String {
-    name.chars().take(80).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect()
+/// Makes names from a user's program into file names or C identifiers: only letters, digits and `_`, and no two alike.
+#[derive(Default)]
+pub(crate) struct UniqueNames(HashSet<String>);
+
+impl UniqueNames {
+    pub fn add(&mut self, name: &str) -> String {
+        let mut safe: String = name.chars().take(80).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+        // Some file systems take `A` and `a` for one name.
+        while safe.is_empty() || !self.0.insert(safe.to_lowercase()) {
+            safe = format!("{safe}_{}", self.0.len());
+        }
+        safe
+    }
 }
 
 impl From<std::io::Error> for Error {

@@ -60,50 +60,82 @@ fn read_header(reader: &mut dyn Read) -> Result<Header> {
     Header::from_reader(&mut bytes.as_slice()).map_err(|error| invalid!("{error}"))
 }
 
-pub(crate) fn read_npy(reader: &mut dyn Read) -> Result<Array> {
-    let Header { type_descriptor, layout, shape } = read_header(reader)?;
-    let descriptor = type_descriptor.as_string().map_or("", String::as_str);
-    let code = descriptor.trim_start_matches(['<', '>', '|', '=']);
-    let length = code.get(1..).and_then(|digits| digits.parse::<u32>().ok()).map(|length| length as usize);
-    let (dtype, width, unit) = match (code, code.chars().next(), length) {
-        ("V1" | "f1", ..) => (DType::U8, 1, 1),
-        ("V2", ..) => (DType::U16, 2, 1),
-        (_, Some('S'), Some(length @ 1..)) => (DType::String, length, 1),
-        (_, Some('U'), Some(length @ 1..)) => (DType::String, 4 * length, 4),
-        _ => {
-            let known = CODES.iter().find(|known| known.0 == code);
-            let dtype = known.ok_or_else(|| invalid!("arrays of type {type_descriptor} are not supported"))?.1;
-            (dtype, dtype.width(), dtype.part().width())
+/// The data of a `.npy` file, to be read whole or one slice of the first axis at a time.
+pub(super) struct NpyReader<R> {
+    reader: R,
+    pub shape: Vec<usize>,
+    pub is_fortran: bool,
+    is_big_endian: bool,
+    is_opaque: bool,
+    dtype: DType,
+    /// The bytes of an item, and of each part of it that has a byte order.
+    width: usize,
+    unit: usize,
+}
+
+impl<R: Read> NpyReader<R> {
+    pub fn new(mut reader: R) -> Result<Self> {
+        let Header { type_descriptor, layout, shape } = read_header(&mut reader)?;
+        let descriptor = type_descriptor.as_string().map_or("", String::as_str);
+        let code = descriptor.trim_start_matches(['<', '>', '|', '=']);
+        let length = code.get(1..).and_then(|digits| digits.parse::<u32>().ok()).map(|length| length as usize);
+        let (dtype, width, unit) = match (code, code.chars().next(), length) {
+            ("V1" | "f1", ..) => (DType::U8, 1, 1),
+            ("V2", ..) => (DType::U16, 2, 1),
+            (_, Some('S'), Some(length @ 1..)) => (DType::String, length, 1),
+            (_, Some('U'), Some(length @ 1..)) => (DType::String, 4 * length, 4),
+            _ => {
+                let known = CODES.iter().find(|known| known.0 == code);
+                let dtype = known.ok_or_else(|| invalid!("arrays of type {type_descriptor} are not supported"))?.1;
+                (dtype, dtype.width(), dtype.part().width())
+            }
+        };
+        let (is_big_endian, is_opaque) = (descriptor.starts_with('>'), matches!(code, "V1" | "V2" | "f1"));
+        Ok(NpyReader { reader, shape, is_fortran: layout.is_fortran(), is_big_endian, is_opaque, dtype, width, unit })
+    }
+
+    /// The next items, as a row-major array of `shape`.
+    pub fn next(&mut self, shape: &[usize]) -> Result<Array> {
+        let spec = Spec::new(shape, self.dtype);
+        spec.check()?;
+        let size = spec.len().saturating_mul(self.width);
+        check_memory(size, &spec)?;
+        // The buffer grows with the data that is really there, whatever the header claims.
+        let mut bytes = Vec::new();
+        (&mut self.reader).take(size as u64).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() == size, "the header promises {size} bytes for {spec}, but {} follow", bytes.len());
+        if self.is_big_endian {
+            bytes.chunks_exact_mut(self.unit).for_each(<[u8]>::reverse);
         }
-    };
-    let spec = Spec::new(shape, dtype);
-    spec.check()?;
-    let size = spec.len().saturating_mul(width);
-    check_memory(size, &spec)?;
-    // The buffer grows with the data that is really there, whatever the header claims.
-    let mut bytes = Vec::new();
-    reader.take(size as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(
-        bytes.len() == size,
-        "the header promises {size} bytes for {spec}, but {} follow",
-        if bytes.len() > size { "more".into() } else { bytes.len().to_string() }
-    );
-    if descriptor.starts_with('>') {
-        bytes.chunks_exact_mut(unit).for_each(<[u8]>::reverse);
+        let tensor = if self.dtype == DType::String {
+            let strings: Vec<_> = bytes.chunks_exact(self.width).map(|item| string_item(item, self.unit)).collect();
+            Tensor::from_strings(shape, &strings)?
+        } else {
+            Tensor::from_raw(spec, &bytes)?
+        };
+        Ok(Array { tensor, is_opaque: self.is_opaque })
     }
-    let mut tensor = if dtype == DType::String {
-        let strings: Vec<_> = bytes.chunks_exact(width).map(|item| string_item(item, unit)).collect();
-        Tensor::from_strings(spec.shape(), &strings)?
-    } else {
-        Tensor::from_raw(spec.clone(), &bytes)?
-    };
-    if layout.is_fortran() {
-        let (stored, reversal): (Vec<_>, Vec<_>) =
-            (0..spec.rank()).rev().map(|axis| (spec.shape()[axis], axis)).unzip();
-        let source = tensor.clone();
-        View::transposed(&stored, &reversal).copy(dtype.width(), source.bytes(), tensor.bytes_mut());
+
+    /// Reading to the end is also what makes an archive verify its checksum.
+    pub fn finish(mut self) -> Result<()> {
+        ensure!(self.reader.read(&mut [0])? == 0, "more bytes follow than the header's shape {:?} takes", self.shape);
+        Ok(())
     }
-    Ok(Array { tensor, is_opaque: matches!(code, "V1" | "V2" | "f1") })
+
+    pub fn whole(mut self) -> Result<Array> {
+        let shape = self.shape.clone();
+        let mut array = self.next(&shape)?;
+        if self.is_fortran {
+            let (stored, reversal): (Vec<_>, Vec<_>) = (0..shape.len()).rev().map(|axis| (shape[axis], axis)).unzip();
+            let source = array.tensor.clone();
+            View::transposed(&stored, &reversal).copy(self.dtype.width(), source.bytes(), array.tensor.bytes_mut());
+        }
+        self.finish().map(|()| array)
+    }
+}
+
+pub(crate) fn read_npy(reader: &mut dyn Read) -> Result<Array> {
+    NpyReader::new(reader)?.whole()
 }
 
 /// An `S` item, or a `U` item as UTF-8, without the zeros that pad it.

@@ -3,6 +3,7 @@
 mod attribute;
 mod location;
 mod module;
+mod print;
 mod types;
 
 pub(crate) use attribute::{Attribute, Attributes, Dense, DenseData};

@@ -1,6 +1,7 @@
 //! Modules, functions, ops and values.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::{Attributes, Location, Place, Source, Type};
@@ -122,6 +123,8 @@ pub(crate) struct Module {
     /// In a flatbuffer the shapes of results do not bind: LiteRT computes them anew, and files hold stale ones.
     /// The first function is then also the default one.
     pub is_flatbuffer: bool,
+    /// The part of the source's text that the module was parsed from, with its aliases and resources.
+    pub chunk: Option<Range<usize>>,
     /// Built on the first look-up.
     pub symbols: OnceLock<HashMap<String, usize>>,
 }

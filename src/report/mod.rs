@@ -1,6 +1,9 @@
 //! Findings as text, JSON, JUnit and HTML.
 
+pub(crate) mod comparison;
 pub(crate) mod diagnostic;
+pub(crate) mod difference;
+pub(crate) mod html;
 pub(crate) mod outcome;
 pub(crate) mod table;
 pub(crate) mod tensors;

@@ -7,6 +7,7 @@ mod quantization;
 mod scalar;
 mod spec;
 pub(crate) mod strings;
+pub(crate) mod text;
 
 pub(crate) use buffer::{MemoryLimit, Pool, check_memory};
 pub use data::Tensor;

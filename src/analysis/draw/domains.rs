@@ -75,6 +75,10 @@ const CARRIERS: &[&str] = &[
     "dcast",
 ];
 
+pub(crate) fn moves_values(op: &str) -> bool {
+    CARRIERS.contains(&stem(op).as_str())
+}
+
 /// The domain of each input of `function`.
 pub(super) fn of_arguments(module: &Module, function: &Function) -> Vec<Domain> {
     Finder { module, done: HashMap::new(), depth: 0 }.arguments(function)
@@ -98,7 +102,7 @@ impl Finder<'_> {
             for (position, operand) in op.operands.iter().enumerate() {
                 let mut domain = callee.get(position).cloned().unwrap_or_default();
                 if let Some(result) =
-                    op.results.first().filter(|_| is_joined || (position == 0 && CARRIERS.contains(&stem.as_str())))
+                    op.results.first().filter(|_| is_joined || (position == 0 && moves_values(&op.name)))
                 {
                     domain.narrow(domains[result.0].clone());
                 }

@@ -7,7 +7,8 @@ mod shapes;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::SeedableRng;
 
-use self::domains::Domain;
+pub(crate) use self::domains::moves_values;
+use self::domains::{Domain, Need};
 pub(crate) use self::elements::Flavor;
 use crate::error::unsupported;
 use crate::io::Given;
@@ -47,7 +48,7 @@ impl Drawer {
     }
 
     /// Takes in what another function asks of the same arguments: the sizes that it fixes, and its ranges.
-    pub fn also_for(&mut self, other: &Drawer) {
+    pub fn also_for(mut self, other: &Drawer) -> Drawer {
         for (own, other) in self.arguments.iter_mut().zip(&other.arguments) {
             if !other.ty.admits(&own.shape) && own.ty.admits(&other.shape) {
                 own.shape = other.shape.clone();
@@ -61,6 +62,12 @@ impl Drawer {
                     .or(other.domain.grid.clone());
             }
         }
+        self
+    }
+
+    /// Whether the ops take any value for this argument.
+    pub fn is_free(&self, number: usize) -> bool {
+        self.arguments[number].domain.need == Need::Any
     }
 
     /// The arguments of one trial. Each has a stream of its own, so giving one does not change the others.

@@ -41,7 +41,7 @@ impl Number<'_> {
 }
 
 /// The elements of `spec` from raw bytes: all of them, one for all, or for `i1` eight to a byte.
-fn from_bytes(spec: Spec, bytes: &[u8]) -> Result<DenseData> {
+pub(in crate::import) fn from_bytes(spec: Spec, bytes: &[u8]) -> Result<DenseData> {
     let is_bool = spec.dtype() == DType::Bool;
     if bytes.len() == spec.byte_len() {
         Tensor::from_raw(spec, bytes).map(DenseData::Full)
@@ -226,7 +226,7 @@ impl Parser<'_> {
         self.at = blob;
         let bytes = self.hex_string()?;
         // The first four bytes are the blob's alignment.
-        Tensor::from_raw(spec, bytes.get(4..).unwrap_or_default()).map(|tensor| Some(DenseData::Full(tensor)))
+        from_bytes(spec, bytes.get(4..).unwrap_or_default()).map(Some)
     }
 
     fn resource_key(&mut self) -> Result<String> {

@@ -36,7 +36,7 @@ impl<'t> Parser<'t> {
         self.modules.push((start, take(&mut self.module)));
         self.modules.retain(|(_, module)| !module.functions.is_empty());
         self.modules.sort_by_key(|entry| entry.0);
-        Ok(self.modules.into_iter().map(|entry| entry.1).collect())
+        Ok(self.modules.into_iter().map(|entry| Module { chunk: Some(start..self.text.len()), ..entry.1 }).collect())
     }
 
     /// Parses a module after its op name, in custom or generic form.
@@ -206,7 +206,7 @@ impl<'t> Parser<'t> {
 
 impl Function {
     /// Takes the name, type and visibility from the attributes of a generic `func.func`, and keeps the others.
-    fn take_properties(&mut self, mut attributes: Attributes) -> Result<()> {
+    pub(in crate::import) fn take_properties(&mut self, mut attributes: Attributes) -> Result<()> {
         self.name = attributes.required::<&str>("sym_name")?.into();
         self.is_private = attributes.or("sym_visibility", "public")? != "public";
         let Type::Function(inputs, results) = attributes.required::<&Type>("function_type")?.clone() else {

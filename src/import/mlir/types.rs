@@ -16,7 +16,7 @@ const TF_QUANTIZED: [(&str, DType); 5] = [
 ];
 
 /// The element type that a bare word names, if it names one.
-fn builtin_element(word: &str) -> Option<ElementType> {
+pub(in crate::import) fn builtin_element(word: &str) -> Option<ElementType> {
     let width = ["i", "si", "ui"].iter().find_map(|prefix| word.strip_prefix(prefix)?.parse::<u32>().ok());
     match (DType::named(word), word.strip_prefix('s').and_then(DType::named)) {
         (Some(dtype), _) => Some(dtype.into()),
@@ -24,6 +24,14 @@ fn builtin_element(word: &str) -> Option<ElementType> {
         _ if word == "index" => Some(ElementType::Spelled(word.into(), DType::I64)),
         _ => (width.is_some() || ["tf32", "f80", "f128"].contains(&word)).then(|| ElementType::Opaque(word.into())),
     }
+}
+
+/// Bounds have two spellings and free spacing, and types that differ only so are the same type.
+fn canonical_encoding(text: &str) -> Arc<str> {
+    let bare: String = text.split_whitespace().collect();
+    let long = || bare.strip_prefix("#stablehlo.type_extensions<bounds=[")?.strip_suffix("]>");
+    let bounds = bare.strip_prefix("#stablehlo.bounds<").and_then(|rest| rest.strip_suffix('>')).or_else(long);
+    bounds.map_or(text.into(), |bounds| format!("#stablehlo.bounds<{}>", bounds.replace(',', ", ")).into())
 }
 
 impl Parser<'_> {
@@ -92,7 +100,7 @@ impl Parser<'_> {
         if self.eat(",") {
             let from = self.skip_space();
             self.nested(Parser::attribute)?;
-            encoding = Some(self.text[from..self.at].into());
+            encoding = Some(canonical_encoding(&self.text[from..self.at]));
         }
         self.expect(">")?;
         let ty = Type::Tensor(Arc::new(TensorType { dims, element, encoding }));

@@ -1,0 +1,165 @@
+//! Sums that describe an error, and that merge.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Quantization, Tensor};
+
+/// Stands for minus infinity, which JSON lacks: no signal at all, or a NaN or infinity on one side only.
+pub(super) const WORST_DB: f64 = -999.0;
+/// A histogram covers the quantized range with a quarter of its width on each side, in this many bins.
+pub(super) const BINS: usize = 48;
+/// Tensors with more channels get no range for each.
+const MOST_CHANNELS: usize = 4096;
+/// Magnitudes count as at most this, so that no sum of squares overflows.
+const LARGEST: f64 = 1e140;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Errors {
+    pub count: u64,
+    signal: f64,
+    noise: f64,
+    energy: f64,
+    product: f64,
+    pub largest: f64,
+    /// Elements that are NaN or infinite on one side only.
+    pub mismatches: u64,
+}
+
+impl Errors {
+    pub fn between(expected: &[f64], actual: &[f64]) -> Errors {
+        let mut errors = Errors { count: expected.len() as u64, ..Errors::default() };
+        for (&x, &y) in expected.iter().zip(actual) {
+            if !(x.is_finite() && y.is_finite()) {
+                errors.mismatches += u64::from(x != y && !(x.is_nan() && y.is_nan()));
+                continue;
+            }
+            let (x, y) = (x.clamp(-LARGEST, LARGEST), y.clamp(-LARGEST, LARGEST));
+            errors.signal += x * x;
+            errors.noise += (x - y) * (x - y);
+            errors.energy += y * y;
+            errors.product += x * y;
+            errors.largest = errors.largest.max((x - y).abs());
+        }
+        errors
+    }
+
+    pub fn merge(&mut self, other: &Errors) {
+        self.count += other.count;
+        self.signal += other.signal;
+        self.noise += other.noise;
+        self.energy += other.energy;
+        self.product += other.product;
+        self.largest = self.largest.max(other.largest);
+        self.mismatches += other.mismatches;
+    }
+
+    /// `10 · log10(Σ x² / Σ (x - y)²)`; none where the two are equal.
+    pub fn sqnr_db(&self) -> Option<f64> {
+        if self.mismatches > 0 {
+            return Some(WORST_DB);
+        }
+        (self.noise > 0.0).then(|| (10.0 * libm::log10(self.signal / self.noise)).clamp(WORST_DB, -WORST_DB))
+    }
+
+    pub fn cosine(&self) -> Option<f64> {
+        Some(self.product / (self.signal.sqrt() * self.energy.sqrt())).filter(|cosine| cosine.is_finite()).map(|cosine| cosine.clamp(-1.0, 1.0))
+    }
+}
+
+/// In how many rows, along the last axis, both sides have their largest element in the same place.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Agreement {
+    pub rows: u64,
+    pub same: u64,
+}
+
+impl Agreement {
+    pub fn of(expected: &[f64], actual: &[f64], shape: &[usize]) -> Agreement {
+        let Some(&classes @ 2..) = shape.last() else { return Agreement::default() };
+        let top = |row: &[f64]| (1..row.len()).fold(0, |best, at| if row[at] > row[best] { at } else { best });
+        let rows = expected.chunks(classes).zip(actual.chunks(classes));
+        Agreement { rows: rows.len() as u64, same: rows.filter(|(x, y)| top(x) == top(y)).count() as u64 }
+    }
+
+    pub fn merge(&mut self, other: Agreement) {
+        *self = Agreement { rows: self.rows + other.rows, same: self.same + other.same };
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct ValueStatistics {
+    pub ty: String,
+    pub accumulated: Errors,
+    pub own: Errors,
+    /// The largest error in steps of the scale, where there is one.
+    pub largest_steps: Option<f64>,
+    /// Elements whose float value lies more than half a step outside the range.
+    pub saturated: u64,
+    pub differing: u64,
+    /// What the quantized type can hold.
+    pub range: Option<[f64; 2]>,
+    pub histogram: Vec<u64>,
+    /// The least and greatest float value of each channel.
+    pub channels: Vec<[f64; 2]>,
+}
+
+impl ValueStatistics {
+    /// `ideal` is the float op's result on the quantized side's operands.
+    pub fn of(expected: &Tensor, actual: &Tensor, ideal: Option<&Tensor>, grid: Option<&Quantization>) -> ValueStatistics {
+        let (x, y) = (expected.reals(), actual.reals());
+        let mut statistics = ValueStatistics {
+            ty: actual.spec().to_string(),
+            accumulated: Errors::between(&x, &y),
+            own: ideal.map_or_else(Errors::default, |ideal| Errors::between(&ideal.reals(), &y)),
+            channels: channel_ranges(&x, actual.shape(), grid.and_then(Quantization::axis)),
+            ..ValueStatistics::default()
+        };
+        if let Some(grid) = grid.filter(|_| x.len() == actual.len()) {
+            statistics.measure_in_steps(&x, &y, actual.shape(), grid);
+        }
+        statistics
+    }
+
+    fn measure_in_steps(&mut self, expected: &[f64], actual: &[f64], shape: &[usize], grid: &Quantization) {
+        let ends = |channel: usize| {
+            let affine = grid.affine(channel);
+            let step = f64::from(affine.scale).clamp(f32::MIN_POSITIVE.into(), f32::MAX.into());
+            (step, [affine.min, affine.max].map(|end| (end as f64 - affine.zero_point as f64) * step))
+        };
+        let ends: Vec<_> = (0..grid.scales.len()).map(ends).collect();
+        let [low, high] = ends.iter().fold([0.0f64; 2], |[low, high], (_, ends)| [low.min(ends[0]), high.max(ends[1])]);
+        let (mut largest, mut histogram) = (0.0f64, vec![0; BINS]);
+        for (position, (&x, &y)) in expected.iter().zip(actual).enumerate().filter(|(_, (x, _))| !x.is_nan()) {
+            let (step, [least, greatest]) = ends[grid.channel(shape, position)];
+            largest = if (x - y).is_finite() { largest.max((x - y).abs().min(LARGEST) / step) } else { largest };
+            self.saturated += u64::from(x < least - step / 2.0 || x > greatest + step / 2.0);
+            histogram[((((x - low) / (high - low) + 0.25) / 1.5 * BINS as f64) as usize).min(BINS - 1)] += 1;
+        }
+        (self.largest_steps, self.range, self.histogram) = (Some(largest), Some([low, high]), histogram);
+    }
+
+    pub fn merge(&mut self, other: ValueStatistics) {
+        self.accumulated.merge(&other.accumulated);
+        self.own.merge(&other.own);
+        self.largest_steps = self.largest_steps.into_iter().chain(other.largest_steps).reduce(f64::max);
+        self.saturated += other.saturated;
+        self.differing += other.differing;
+        self.histogram.iter_mut().zip(other.histogram).for_each(|(own, other)| *own += other);
+        merge_ranges(&mut self.channels, &other.channels);
+    }
+}
+
+pub(super) fn merge_ranges(own: &mut [[f64; 2]], other: &[[f64; 2]]) {
+    own.iter_mut().zip(other).for_each(|(own, other)| *own = [own[0].min(other[0]), own[1].max(other[1])]);
+}
+
+/// The finite range, with zero in it, of each slice along `axis`, which is by default the last.
+pub(super) fn channel_ranges(values: &[f64], shape: &[usize], axis: Option<usize>) -> Vec<[f64; 2]> {
+    let axis = axis.unwrap_or(shape.len().saturating_sub(1));
+    let Some(&count @ 1..=MOST_CHANNELS) = shape.get(axis) else { return Vec::new() };
+    let mut ranges = vec![[0.0f64; 2]; count];
+    for (run, channel) in values.chunks(shape[axis + 1..].iter().product::<usize>().max(1)).zip((0..count).cycle()) {
+        ranges[channel] = run.iter().filter(|x| x.is_finite()).fold(ranges[channel], |[low, high], &x| [low.min(x), high.max(x)]);
+    }
+    ranges
+}

@@ -1,0 +1,101 @@
+//! The figures of a comparison, from its sums.
+
+use serde::Serialize;
+
+use super::blame::Blame;
+use super::{Comparison, Partial};
+use crate::Result;
+use crate::analysis::values::{OpRef, Steps};
+use crate::report::outcome::Status;
+
+#[derive(Serialize)]
+pub(crate) struct Row {
+    #[serde(flatten)]
+    pub at: OpRef,
+    #[serde(rename = "type")]
+    pub ty: String,
+    pub constant: bool,
+    pub sqnr_db: Option<f64>,
+    pub cosine: Option<f64>,
+    pub max_error: f64,
+    pub max_error_lsb: Option<f64>,
+    pub saturated: f64,
+    pub differing: u64,
+    pub nan_mismatches: u64,
+    pub own_sqnr_db: Option<f64>,
+    pub own_cosine: Option<f64>,
+    pub own_max_error: f64,
+    pub range: Option<[f64; 2]>,
+    pub histogram: Vec<u64>,
+    pub channel_ranges: Vec<[f64; 2]>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct ResultRow {
+    pub sqnr_db: Option<f64>,
+    pub cosine: Option<f64>,
+    pub max_error: f64,
+    pub top1_agreement: Option<f64>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Summary {
+    pub name: String,
+    pub status: Status,
+    pub message: String,
+    pub samples: u64,
+    /// Whether any value is an integer's; otherwise the quantized side is the simulated one.
+    pub integer: bool,
+    pub values: Vec<Row>,
+    pub results: Vec<ResultRow>,
+    pub blame: Vec<Blame>,
+}
+
+impl Summary {
+    pub fn failed(name: &str, why: &crate::Error) -> Summary {
+        let (values, results, blame) = Default::default();
+        Summary { name: name.into(), status: Status::of(why), message: why.to_string(), samples: 0, integer: false, values, results, blame }
+    }
+}
+
+impl Comparison {
+    /// `samples` are those to run the experiments of blame on.
+    pub fn summarize(&self, total: &Partial, samples: &[Steps]) -> Result<Summary> {
+        let (function, producers) = (self.entry.ir(), self.entry.ir().producers());
+        let measured = self.rows.iter().zip(&total.values).filter(|(_, sums)| !sums.ty.is_empty());
+        let values = measured.map(|(&(id, constant), sums)| Row {
+            at: OpRef::new(&self.entry.module, function, producers.get(&id).copied(), id),
+            ty: sums.ty.clone(),
+            constant,
+            sqnr_db: sums.accumulated.sqnr_db(),
+            cosine: sums.accumulated.cosine(),
+            max_error: sums.accumulated.largest,
+            max_error_lsb: sums.largest_steps,
+            saturated: sums.saturated as f64 / sums.accumulated.count.max(1) as f64,
+            differing: sums.differing,
+            nan_mismatches: sums.accumulated.mismatches,
+            own_sqnr_db: sums.own.sqnr_db(),
+            own_cosine: sums.own.cosine(),
+            own_max_error: sums.own.largest,
+            range: sums.range,
+            histogram: sums.histogram.clone(),
+            channel_ranges: sums.channels.clone(),
+        });
+        let results = total.results.iter().map(|(errors, agreement)| ResultRow {
+            sqnr_db: errors.sqnr_db(),
+            cosine: errors.cosine(),
+            max_error: errors.largest,
+            top1_agreement: (agreement.rows > 0).then(|| agreement.same as f64 / agreement.rows as f64),
+        });
+        Ok(Summary {
+            name: function.name.clone(),
+            status: Status::Passed,
+            message: String::new(),
+            samples: total.samples,
+            integer: self.simulated.is_some(),
+            values: values.collect(),
+            results: results.collect(),
+            blame: self.blame(total, samples)?,
+        })
+    }
+}

@@ -1,0 +1,203 @@
+//! Whether two functions give the same results, and if not, where they part.
+
+mod judge;
+mod parting;
+pub(crate) mod pass;
+mod reproducer;
+mod shrink;
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use self::judge::{Fault, Judge};
+use self::parting::Parting;
+use super::compare::{Comparison, Row};
+use super::distance::{Distance, Tolerance};
+use super::draw::{Drawer, Flavor};
+use super::forcing::{self, Deviation};
+use super::values::{Steps, watch};
+use crate::error::unsupported;
+use crate::io::{self, Given};
+use crate::report::outcome::Status;
+use crate::report::tensors::to_json;
+use crate::tensor::text::Notation;
+use crate::{EntryPoint, Error, ErrorKind, Options, Plan, Program, Result, Value};
+
+#[derive(Clone, Default, serde::Deserialize)]
+#[serde(default)]
+pub(crate) struct Settings {
+    #[serde(flatten)]
+    pub tolerance: Tolerance,
+    /// Also draw infinities, NaN, signed zeros and subnormals.
+    pub special: bool,
+    /// Trials of each flavor; by default, more for smaller inputs.
+    pub trials: Option<u64>,
+    /// Measure the error of every value of a function that differs.
+    pub figures: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Verdict {
+    Identical,
+    Rounding,
+    Different,
+    Skipped,
+}
+
+#[derive(Serialize)]
+pub(crate) struct FunctionDiff {
+    pub name: String,
+    pub verdict: Verdict,
+    pub status: Status,
+    pub message: String,
+    pub trials: u64,
+    #[serde(flatten)]
+    pub distance: Distance,
+    pub difference: Option<Difference>,
+    /// With two profiles on one program: each op whose result differs on the same operands.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ops: Vec<Deviation>,
+    /// For a difference, with [`Settings::figures`]: each value after against its twin before.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<Row>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Difference {
+    #[serde(flatten)]
+    pub fault: Fault,
+    /// The kind of inputs that showed it; none if the user gave them all.
+    pub flavor: Option<Flavor>,
+    pub parting: Option<Parting>,
+    /// The shrunk arguments of the last step, as far as they are short.
+    pub inputs: Vec<serde_json::Value>,
+    #[serde(skip)]
+    pub steps: Steps,
+}
+
+impl FunctionDiff {
+    pub fn skipped(name: &str, why: &Error) -> FunctionDiff {
+        let status = if why.kind() == ErrorKind::Mismatch { Status::Error } else { Status::of(why) };
+        FunctionDiff { status, message: why.to_string(), ..FunctionDiff::new(name, Verdict::Skipped) }
+    }
+
+    fn new(name: &str, verdict: Verdict) -> FunctionDiff {
+        let (status, distance) = (Status::Passed, Distance::default());
+        FunctionDiff { name: name.into(), verdict, status, message: String::new(), trials: 0, distance, difference: None, ops: Vec::new(), values: Vec::new() }
+    }
+}
+
+/// A function before and after, each with the settings to run it under.
+#[derive(Clone)]
+pub(crate) struct Pair {
+    pub name: String,
+    pub sides: Result<[EntryPoint; 2]>,
+}
+
+/// Pairs functions by name, the n-th of a name with the n-th. Two lone functions pair whatever their names.
+pub(crate) fn pair_up(before: &Program, after: &Program, function: Option<&str>) -> Result<Vec<Pair>> {
+    let chosen = before.selected(function)?;
+    let mut candidates: HashMap<String, Vec<EntryPoint>> = HashMap::new();
+    for entry in after.functions().filter(EntryPoint::has_body).collect::<Vec<_>>().into_iter().rev() {
+        candidates.entry(entry.name().into()).or_default().push(entry);
+    }
+    let is_alone = chosen.len() == 1;
+    let pairs = chosen.into_iter().map(|entry| {
+        let named = candidates.get_mut(entry.name()).and_then(Vec::pop).or_else(|| after.function(Some(function?)).ok());
+        let lone = || after.function(None).ok().filter(|lone| is_alone && before.function(Some(lone.name())).is_err());
+        let missing = || after.errors().first().cloned().unwrap_or_else(|| unsupported!("{} has no function of this name", after.name()));
+        Pair { name: entry.name().into(), sides: named.or_else(lone).map(|other| [entry, other]).ok_or_else(missing) }
+    });
+    Ok(pairs.collect())
+}
+
+/// Gives the arguments that the user supplied, for the plan of the side before.
+pub(crate) type Supply<'a> = dyn Fn(&Plan) -> Result<Vec<Given>> + Sync + 'a;
+
+impl Pair {
+    pub fn diff(&self, options: &[Options; 2], settings: &Settings, supply: &Supply) -> FunctionDiff {
+        let compared = self.sides.clone().and_then(|sides| compare(&self.name, &sides, options, settings, supply));
+        compared.unwrap_or_else(|error| FunctionDiff::skipped(&self.name, &error))
+    }
+}
+
+fn compare(name: &str, sides: &[EntryPoint; 2], options: &[Options; 2], settings: &Settings, supply: &Supply) -> Result<FunctionDiff> {
+    let plans = [sides[0].plan(&options[0])?, sides[1].plan(&options[1])?];
+    let mut given = supply(&plans[0])?;
+    if given.is_empty() {
+        given = sides[0].nothing_given(None);
+    }
+    let other = Drawer::new(&plans[1], &Vec::new());
+    let drawers: Vec<_> = given.iter().map(|given| Drawer::new(&plans[0], given).also_for(&other)).collect();
+    let draw = |trial: u64, flavor| -> Result<Steps> {
+        drawers.iter().zip(0..).map(|(drawer, step)| drawer.draw(trial * drawers.len() as u64 + step, flavor)).collect()
+    };
+
+    let observed = [sides[0].plan(&options[0].observed())?, sides[1].plan(&options[1].observed())?];
+    let first = draw(0, Flavor::Ordinary)?;
+    let elements = first.iter().flatten().filter_map(Value::as_tensor).map(|tensor| tensor.len() as u64).sum::<u64>();
+    let is_drawn = given.iter().flatten().any(Option::is_none);
+    let trials = if is_drawn { settings.trials.unwrap_or((4096 / elements.max(1)).clamp(2, 32)).max(1) } else { 1 };
+    let flavors = [Flavor::Ordinary, Flavor::Wide, Flavor::Ties, Flavor::Edges, Flavor::Special];
+    let flavors = &flavors[..if is_drawn { 4 + usize::from(settings.special) } else { 1 }];
+
+    let mut judge = Judge::new(&plans, &observed, &first, settings.tolerance)?;
+    let mut found = FunctionDiff::new(name, Verdict::Identical);
+    if options[0].profile != options[1].profile {
+        found.ops = op_by_op(&observed, &first)?;
+    }
+    let mut refusal = None;
+    for (&flavor, round) in flavors.iter().zip(0..) {
+        let draw = |trial| draw(round * trials + trial, flavor);
+        judge.forget_magnitudes(flavor);
+        // A result of few elements shows its magnitude only over many trials.
+        (0..trials.min(32)).filter(|_| trials > 2).try_for_each(|trial| draw(trial).map(|steps| judge.survey(&steps)))?;
+        for trial in 0..trials {
+            let steps = draw(trial)?;
+            let (distance, fault) = match judge.run(&steps) {
+                Err(error) if error.kind() == ErrorKind::Invalid && is_drawn => {
+                    refusal.get_or_insert(error);
+                    continue;
+                }
+                judged => judged?,
+            };
+            found.trials += 1;
+            found.distance.add(distance);
+            if let Some(fault) = fault {
+                let parting = parting::find(&observed, &judge.carry(&steps)?, &fault, settings.tolerance);
+                if settings.figures {
+                    // Sides that cannot be paired or run to their end have a verdict all the same.
+                    found.values = Comparison::of_sides(sides, &observed).and_then(|both| both.summarize(&both.measure(std::slice::from_ref(&steps))?, &[])).map_or(Vec::new(), |summary| summary.values);
+                }
+                let (steps, fault) = shrink::shrink(&mut judge, &drawers[0], steps, fault);
+                let inputs = short_inputs(steps.last().map_or(&[], Vec::as_slice))?;
+                (found.verdict, found.status, found.message) = (Verdict::Different, Status::Failed, fault.to_string());
+                found.difference = Some(Difference { fault, flavor: is_drawn.then_some(flavor), parting, inputs, steps });
+                return Ok(found);
+            }
+        }
+    }
+    match refusal.filter(|_| found.trials == 0) {
+        Some(error) => return Err(unsupported!("it fails on every drawn input, so give --inputs: {error}")),
+        None if found.distance.differing > 0 => (found.verdict, found.message) = (Verdict::Rounding, format!("at most {}", found.distance.largest())),
+        None => {}
+    }
+    Ok(found)
+}
+
+fn op_by_op([first, second]: &[Plan; 2], steps: &Steps) -> Result<Vec<Deviation>> {
+    let recording = second.session().record_last(steps, &mut watch)?;
+    let truth = recording.values.into_iter().filter_map(|(id, value)| Some((id, value.as_tensor()?.clone()))).collect();
+    forcing::deviations(first, steps, &truth, Tolerance::EXACT)
+}
+
+fn short_inputs(arguments: &[Value]) -> Result<Vec<serde_json::Value>> {
+    const LONGEST: usize = 256;
+    let described = io::flatten("arg", arguments)?.into_iter().map(|(name, tensor)| match tensor.len() {
+        ..=LONGEST => to_json(&name, &tensor, Notation::Decimal),
+        _ => serde_json::json!({"name": name, "type": tensor.spec().to_string(), "shape": tensor.shape()}),
+    });
+    Ok(described.collect())
+}

@@ -1,0 +1,129 @@
+//! `goldbit diff`
+
+use std::path::PathBuf;
+
+use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
+
+use super::flags::{InputFlags, Target, ToleranceFlags};
+use super::{Console, Progress, broken_chunks};
+use crate::analysis::diff::pass::Pass;
+use crate::analysis::diff::{FunctionDiff, Pair, Settings, Verdict, pair_up};
+use crate::error::{ensure, invalid};
+use crate::report::outcome::{Outcome, Outcomes};
+use crate::report::{html, write_json};
+use crate::{Options, Profile, Program, Result, io};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("other").required(true))]
+pub(super) struct Args {
+    #[command(flatten)]
+    target: Target,
+    /// The program after the pass
+    #[arg(group = "other")]
+    after: Option<PathBuf>,
+    /// Pipe each chunk through this command, and compare with what it prints
+    #[arg(long, group = "other", value_name = "CMD")]
+    pass: Option<String>,
+    /// Compare two profiles on the one program, op by op
+    #[arg(long, group = "other", value_name = "A,B")]
+    profiles: Option<String>,
+    #[command(flatten)]
+    inputs: InputFlags,
+    #[command(flatten)]
+    tolerance: ToleranceFlags,
+    /// Only equal bits pass
+    #[arg(long, conflicts_with_all = ["rtol", "atol", "lsb"])]
+    exact: bool,
+    /// Also draw infinities, NaN, signed zeros and subnormals
+    #[arg(long)]
+    special: bool,
+    /// Trials with each kind of drawn input [default: 2 to 32, more for small inputs]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..1 << 24))]
+    trials: Option<u64>,
+    /// Write a case that fails by itself, in DIR/FUNCTION, for each difference
+    #[arg(long, value_name = "DIR")]
+    reproducer: Option<PathBuf>,
+    /// Take only every N-th function (with --pass, chunk), starting at the I-th; I counts from 1
+    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
+    shard: (usize, usize),
+    /// Exit with 3 if any function is skipped
+    #[arg(long)]
+    strict: bool,
+    /// Write a JUnit report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write a self-contained page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+fn shard(text: &str) -> Result<(usize, usize), String> {
+    let parsed = text.split_once('/').and_then(|(index, count)| Some((index.trim().parse().ok()?, count.trim().parse().ok()?)));
+    parsed.filter(|(index, count)| (1..=*count).contains(index)).ok_or("expected I/N with I from 1 to N".into())
+}
+
+impl Args {
+    fn in_shard<T>(&self, items: impl IntoIterator<Item = T>) -> Vec<T> {
+        items.into_iter().skip(self.shard.0 - 1).step_by(self.shard.1).collect()
+    }
+
+    /// The pairs to compare, and the outcomes of chunks that did not parse.
+    fn pairs(&self) -> Result<(Vec<Pair>, Vec<Outcome>)> {
+        let (before, function) = (Program::load(&self.target.file)?, self.target.function.as_deref());
+        let mut broken = if function.is_some() { Vec::new() } else { broken_chunks(before.name(), &before) };
+        let pairs = if let Some(command) = &self.pass {
+            before.selected(function)?;
+            let pass = Pass::new(command)?;
+            let chunks = self.in_shard(before.chunks().filter(|(chunk, _)| chunk.selected(function).is_ok()));
+            let progress = Progress::new(chunks.len());
+            let applied = chunks.par_iter().map(|(chunk, text)| pass.apply(chunk, text, function)).inspect(|_| progress.advance());
+            applied.collect::<Result<Vec<_>>>()?.concat()
+        } else if let Some(path) = &self.after {
+            let after = Program::load(path)?;
+            broken.extend(if function.is_some() { Vec::new() } else { broken_chunks(after.name(), &after) });
+            self.in_shard(pair_up(&before, &after, function)?)
+        } else {
+            self.in_shard(pair_up(&before, &before, function)?)
+        };
+        Ok((pairs, broken))
+    }
+
+    fn options(&self, shared: &Options) -> Result<[Options; 2]> {
+        let Some(profiles) = &self.profiles else { return Ok([shared.clone(), shared.clone()]) };
+        let (first, second) = profiles.split_once(',').ok_or_else(|| invalid!("--profiles takes two, as in reference,xnnpack"))?;
+        let with = |name: &str| Profile::load(name.trim()).map(|profile| Options { profile, ..shared.clone() });
+        let options = [with(first)?, with(second)?];
+        ensure!(options[0].profile != options[1].profile, "--profiles names the same profile twice");
+        Ok(options)
+    }
+}
+
+pub(super) fn run(args: Args, console: &mut Console) -> Result<u8> {
+    let (options, file) = (args.options(&console.options)?, args.target.name());
+    let settings = Settings { tolerance: args.tolerance.or_exact(args.exact), special: args.special, trials: args.trials, figures: args.html.is_some() };
+    let (pairs, mut outcomes) = args.pairs()?;
+    let progress = Progress::new(pairs.len());
+    let diffs = pairs.par_iter().map(|pair| pair.diff(&options, &settings, &|plan| args.inputs.given(plan)));
+    let diffs: Vec<FunctionDiff> = diffs.inspect(|_| progress.advance()).collect();
+    drop(progress);
+
+    let mut names = io::UniqueNames::default();
+    for (pair, diff) in pairs.iter().zip(&diffs) {
+        if let (Some(folder), Some(difference), Ok(sides)) = (&args.reproducer, &diff.difference, &pair.sides) {
+            difference.write_reproducer(&folder.join(names.add(&diff.name)), sides, &options, &settings)?;
+        }
+        outcomes.push(Outcome { file: file.clone(), name: diff.name.clone(), status: diff.status, message: diff.message.clone() });
+    }
+    let outcomes = Outcomes(outcomes);
+    args.junit.iter().try_for_each(|path| outcomes.write_junit(path))?;
+    args.html.iter().try_for_each(|path| io::write_text(path, &html::diff_page(&file, &diffs)?))?;
+    if console.json {
+        write_json(console.out, &serde_json::json!({"functions": diffs}))?;
+    } else {
+        diffs.iter().try_for_each(|diff| write!(console.out, "{diff}"))?;
+        let verdicts = [Verdict::Identical, Verdict::Rounding, Verdict::Different, Verdict::Skipped];
+        let [identical, rounding, different, skipped] = verdicts.map(|verdict| diffs.iter().filter(|diff| diff.verdict == verdict).count());
+        writeln!(console.out, "{identical} identical, {rounding} within rounding, {different} different, {skipped} skipped")?;
+    }
+    Ok(outcomes.exit_status(args.strict))
+}

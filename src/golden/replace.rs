@@ -1,0 +1,66 @@
+//! Replacing a golden whole: the new one is built beside it, and the two change places in one step.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::manifest::{FILE, Golden};
+use crate::error::ensure;
+use crate::{Error, Result, io};
+
+pub(super) struct Replacement {
+    target: PathBuf,
+    /// Holds the new golden, and afterwards the old one.
+    scratch: tempfile::TempDir,
+    folder: PathBuf,
+}
+
+/// Only nothing, an empty folder, or a golden with no other files in it may be replaced.
+fn check_replaceable(target: &Path) -> Result<()> {
+    if !target.exists() || target.read_dir().map_err(|error| Error::file(target, error))?.next().is_none() {
+        return Ok(());
+    }
+    let golden = Golden::open(target).map_err(|error| error.about("not overwriting"))?;
+    let tensors = golden.functions().flat_map(|(_, function)| &function.steps).flat_map(|step| step.tensors()).map(|tensor| tensor.file.as_str());
+    let own: HashSet<_> = tensors.chain(golden.manifest.programs.iter().map(|program| program.file.as_str())).chain([FILE]).map(|file| target.join(file)).collect();
+    for entry in walkdir::WalkDir::new(target) {
+        let path = entry.map_err(|error| Error::file(target, error))?.into_path();
+        ensure!(path.is_dir() || own.contains(&path), "not overwriting {}: {} is no part of the golden, and would be lost", target.display(), path.display());
+    }
+    Ok(())
+}
+
+impl Replacement {
+    pub fn begin(out: &Path) -> Result<Replacement> {
+        check_replaceable(out)?;
+        let target = fs::canonicalize(out).unwrap_or_else(|_| out.into());
+        io::create_folder(io::parent(&target))?;
+        let scratch = tempfile::Builder::new().prefix(".goldbit").tempdir_in(io::parent(&target)).map_err(|error| Error::file(out, error))?;
+        let folder = scratch.path().join("new");
+        io::create_folder(&folder)?;
+        Ok(Replacement { target, scratch, folder })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn commit(self) -> Result<()> {
+        check_replaceable(&self.target)?;
+        let failed = |error| Error::file(&self.target, error);
+        if !self.target.exists() {
+            return fs::rename(&self.folder, &self.target).map_err(failed);
+        }
+        #[cfg(any(target_os = "linux", target_os = "macos"))]
+        {
+            use rustix::fs::{CWD, RenameFlags, renameat_with};
+            if renameat_with(CWD, &self.folder, CWD, &self.target, RenameFlags::EXCHANGE).is_ok() {
+                return Ok(());
+            }
+        }
+        // This file system cannot exchange. Between the two renames the old golden is whole, in the scratch folder.
+        let old = self.scratch.path().join("old");
+        fs::rename(&self.target, &old).map_err(failed)?;
+        fs::rename(&self.folder, &self.target).or_else(|error| fs::rename(&old, &self.target).and(Err(error))).map_err(failed)
+    }
+}

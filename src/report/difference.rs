@@ -1,0 +1,59 @@
+//! The verdicts of `diff` as text.
+
+use std::fmt;
+
+use super::count;
+use super::table::{Table, cell};
+use crate::analysis::diff::{FunctionDiff, Verdict};
+use crate::analysis::forcing::Deviation;
+use crate::io;
+use crate::tensor::text::{Nested, Notation};
+
+/// Inputs with more elements are only in the reproducer.
+const LONGEST_SHOWN: usize = 64;
+
+impl fmt::Display for FunctionDiff {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, message, trials) = (self.name.escape_debug(), &self.message, count(self.trials as usize, "trial"));
+        match self.verdict {
+            Verdict::Identical => writeln!(f, "@{name}: identical ({trials})")?,
+            Verdict::Rounding => writeln!(f, "@{name}: within rounding, {message} ({trials})")?,
+            Verdict::Different => writeln!(f, "@{name}: different: {message}")?,
+            Verdict::Skipped => writeln!(f, "@{name}: skipped: {message}")?,
+        }
+        if let Some(difference) = &self.difference {
+            if let Some(parting) = &difference.parting {
+                writeln!(f, "  the sides part at")?;
+                for (side, at) in [("before", &parting.before), ("after ", &parting.after)] {
+                    writeln!(f, "    {side} {}: {} ({})", at.place, at.op, at.value)?;
+                    if !at.source.is_empty() {
+                        writeln!(f, "           {}", at.source)?;
+                    }
+                }
+            }
+            for (step, arguments) in difference.steps.iter().enumerate().filter(|(_, arguments)| !arguments.is_empty()) {
+                let of_step = if difference.steps.len() > 1 { format!(" of step {step}") } else { String::new() };
+                writeln!(f, "  shrunk inputs{of_step}")?;
+                for (name, tensor) in io::flatten("arg", arguments).unwrap_or_default() {
+                    let shown = if tensor.len() <= LONGEST_SHOWN { Nested(&tensor, Notation::Decimal).to_string() } else { "(see --reproducer)".into() };
+                    writeln!(f, "    {name} = {shown} : {}", tensor.spec())?;
+                }
+            }
+        }
+        if !self.ops.is_empty() {
+            writeln!(f, "ops whose results differ on the same operands:\n{}", deviation_table(&self.ops, ["first", "second"]))?;
+        }
+        Ok(())
+    }
+}
+
+/// `sides` are the headings of the expected and of the actual element.
+pub(crate) fn deviation_table<'a>(deviations: impl IntoIterator<Item = &'a Deviation>, sides: [&str; 2]) -> Table {
+    let [expected, actual] = sides.map(|side| format!(">{side}"));
+    let mut table = Table::new(&["value", "op", ">line", ">differing", ">largest", "first at", &expected, &actual]);
+    for Deviation { at, elements, distance, first, .. } in deviations {
+        let (share, index) = (format!("{} of {elements}", distance.faults), format!("{:?}", first.index));
+        table.row([at.value.clone(), at.op.clone(), cell(at.line), share, distance.largest(), index, first.expected.clone(), first.actual.clone()]);
+    }
+    table
+}
