@@ -85,7 +85,9 @@ impl Program {
         for module in &self.modules {
             // The IR does not keep the targets of branches.
             if let Some(function) = module.functions.iter().find(|function| function.body.blocks.len() > 1) {
-                return Err(unsupported!("functions of several blocks cannot be printed").at(module.place(&function.location)));
+                return Err(
+                    unsupported!("functions of several blocks cannot be printed").at(module.place(&function.location))
+                );
             }
         }
         Ok(self.modules.iter().map(|module| module.to_string()).collect::<Vec<_>>().join("\n// -----\n\n"))
@@ -109,7 +111,10 @@ impl Program {
     /// Each chunk as a program of its own, with its text.
     pub(crate) fn chunks(&self) -> impl Iterator<Item = (Program, String)> + '_ {
         self.modules.chunk_by(|a, b| a.chunk.is_some() && a.chunk == b.chunk).map(|modules| {
-            let text = modules[0].chunk.clone().map_or_else(|| modules[0].to_string(), |range| modules[0].source.text[range].into());
+            let text = modules[0]
+                .chunk
+                .clone()
+                .map_or_else(|| modules[0].to_string(), |range| modules[0].source.text[range].into());
             (Program { name: self.name.clone(), modules: modules.to_vec(), errors: Vec::new() }, text)
         })
     }

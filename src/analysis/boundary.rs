@@ -16,7 +16,9 @@ impl Tensor {
                 self.values().enumerate().map(real).collect()
             }
             None if self.dtype() == crate::DType::F32 => self.as_slice::<f32>().iter().map(|&x| x.into()).collect(),
-            None if self.dtype().is_complex() => self.values().flat_map(|value| <[f64; 2]>::from(value.parts())).collect(),
+            None if self.dtype().is_complex() => {
+                self.values().flat_map(|value| <[f64; 2]>::from(value.parts())).collect()
+            }
             None => self.to_f64s(),
         }
     }
@@ -24,7 +26,10 @@ impl Tensor {
 
 /// Whether one is quantized and the other is plain integers of its width.
 pub(crate) fn is_storage_of(a: &Element, b: &Element) -> bool {
-    a.quant.is_some() != b.quant.is_some() && a.dtype.is_integer() && b.dtype.is_integer() && a.dtype.bits() == b.dtype.bits()
+    a.quant.is_some() != b.quant.is_some()
+        && a.dtype.is_integer()
+        && b.dtype.is_integer()
+        && a.dtype.bits() == b.dtype.bits()
 }
 
 impl Plan {
@@ -39,7 +44,9 @@ impl Plan {
             return Tensor::from_raw(spec, tensor.bytes());
         }
         ensure!(![from.dtype, to.dtype].contains(&crate::DType::String), "{} does not convert to {to}", tensor.spec());
-        let convert = |tensor: &Tensor, element: Element| self.convert(&tensor.clone().into(), &Type::unranked(element))?.tensor().cloned();
+        let convert = |tensor: &Tensor, element: Element| {
+            self.convert(&tensor.clone().into(), &Type::unranked(element))?.tensor().cloned()
+        };
         let mut plain = convert(tensor, from.expressed())?;
         if *plain.spec().element() != to.expressed() {
             plain = Tensor::from_values(spec.with_element(to.expressed()), plain.values())?;
@@ -50,14 +57,24 @@ impl Plan {
     /// Another program's arguments as this function's own.
     pub(crate) fn carry(&self, arguments: &[Value]) -> Result<Vec<Value>> {
         let types = self.function().argument_types();
-        ensure!(arguments.len() == types.len(), "one side takes {} arguments, and the other {}", arguments.len(), types.len());
-        let carried = arguments.iter().zip(types).enumerate().map(|(number, (value, ty))| match (value, ty.element()) {
-            (Value::Tensor(tensor), Some(element)) => {
-                ensure!(ty.admits(tensor.shape()), "argument {number} is {} on one side, and {ty} on the other", tensor.spec());
-                self.carry_tensor(tensor, &element).map(Value::Tensor)
-            }
-            _ => Ok(value.clone()),
-        });
+        ensure!(
+            arguments.len() == types.len(),
+            "one side takes {} arguments, and the other {}",
+            arguments.len(),
+            types.len()
+        );
+        let carried =
+            arguments.iter().zip(types).enumerate().map(|(number, (value, ty))| match (value, ty.element()) {
+                (Value::Tensor(tensor), Some(element)) => {
+                    ensure!(
+                        ty.admits(tensor.shape()),
+                        "argument {number} is {} on one side, and {ty} on the other",
+                        tensor.spec()
+                    );
+                    self.carry_tensor(tensor, &element).map(Value::Tensor)
+                }
+                _ => Ok(value.clone()),
+            });
         carried.collect()
     }
 }

@@ -51,7 +51,8 @@ pub(crate) fn magnitude(tensor: &Tensor) -> f64 {
 /// The share of the largest magnitude that a float may be off by: 1e-5 for f32, and in proportion to epsilon for
 /// others, up to a quarter.
 fn default_share(dtype: DType) -> f64 {
-    let mantissa_bits = dtype.small_float().map_or(if dtype == DType::F64 { 52 } else { 23 }, |format| format.mantissa_bits);
+    let mantissa_bits =
+        dtype.small_float().map_or(if dtype == DType::F64 { 52 } else { 23 }, |format| format.mantissa_bits);
     (1e-5 * kernels::float::power_of_two(23 - mantissa_bits as i32)).min(0.25)
 }
 
@@ -86,7 +87,8 @@ impl Distance {
                 }
                 (Scalar::Float(x), Scalar::Float(y)) if x.is_nan() && y.is_nan() => continue,
                 (Scalar::Float(x), Scalar::Float(y)) if x.is_finite() && y.is_finite() => {
-                    let step = scale.grid.map(|grid| f64::from(grid.affine(grid.channel(expected.shape(), position)).scale));
+                    let step =
+                        scale.grid.map(|grid| f64::from(grid.affine(grid.channel(expected.shape(), position)).scale));
                     match step.map(|step| ((x - y).abs() / step).round() as u64) {
                         Some(apart @ 1..) => distance.max_lsb = distance.max_lsb.max(apart),
                         _ => distance.max_ulp = distance.max_ulp.max(ulps(dtype, a, b)),
@@ -111,7 +113,12 @@ impl Distance {
     /// [`Distance::between`] with the scale of the expected tensor itself.
     pub fn of(expected: &Tensor, actual: &Tensor, tolerance: Tolerance) -> Distance {
         let is_needed = expected.dtype().part().is_float() && !tolerance.exact && expected.bytes() != actual.bytes();
-        Distance::between(expected, actual, tolerance, Scale { magnitude: if is_needed { magnitude(expected) } else { 0.0 }, ..Scale::default() })
+        Distance::between(
+            expected,
+            actual,
+            tolerance,
+            Scale { magnitude: if is_needed { magnitude(expected) } else { 0.0 }, ..Scale::default() },
+        )
     }
 
     pub fn add(&mut self, other: Distance) {

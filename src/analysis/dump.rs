@@ -14,7 +14,9 @@ pub(crate) fn named_tensors<'a>(
     let arguments = function.arguments().iter().map(|&id| ("argument", id));
     let results = function.ops().flat_map(|op| op.results.iter().map(|&id| (op.name.as_str(), id)));
     let mut names = io::UniqueNames::default();
-    let named = arguments.chain(results).filter_map(|(op, id)| recording.tensor(id).map(|tensor| (names.add(&function.key(id)), op, id, tensor)));
+    let named = arguments
+        .chain(results)
+        .filter_map(|(op, id)| recording.tensor(id).map(|tensor| (names.add(&function.key(id)), op, id, tensor)));
     named.collect()
 }
 

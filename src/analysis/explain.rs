@@ -28,17 +28,24 @@ pub(crate) struct Working {
     pub result: String,
 }
 
-pub(crate) fn explain(entry: &EntryPoint, options: &Options, steps: &Steps, value: &str, index: &[usize]) -> Result<Explanation> {
+pub(crate) fn explain(
+    entry: &EntryPoint,
+    options: &Options,
+    steps: &Steps,
+    value: &str,
+    index: &[usize],
+) -> Result<Explanation> {
     let id = entry.ir().find_value(value)?;
     let (module, function, producers) = (&*entry.module, entry.ir(), entry.ir().producers());
     let op = *producers.get(&id).ok_or_else(|| invalid!("{value} is an argument, which no op computes"))?;
     let mut operands = Vec::new();
-    let recording = entry.until(id).plan(&options.observed())?.session().record_last(steps, &mut |site, inputs, _| {
-        if site.op.results.contains(&id) {
-            operands = (0..inputs.len()).map(|position| inputs.value(position).clone()).collect();
-        }
-        Ok(())
-    })?;
+    let recording =
+        entry.until(id).plan(&options.observed())?.session().record_last(steps, &mut |site, inputs, _| {
+            if site.op.results.contains(&id) {
+                operands = (0..inputs.len()).map(|position| inputs.value(position).clone()).collect();
+            }
+            Ok(())
+        })?;
     let spec = recording.values.get(&id).unwrap_or(&Value::None).tensor()?.spec();
     let is_inside = index.len() == spec.rank() && index.iter().zip(spec.shape()).all(|(at, size)| at < size);
     ensure!(is_inside, "--at {index:?} is no element of {}, which is {spec}", function.label(id));
@@ -47,19 +54,35 @@ pub(crate) fn explain(entry: &EntryPoint, options: &Options, steps: &Steps, valu
     let work = |profile: Profile| -> Result<Working> {
         let options = Options { profile, explain: true, ..options.clone() };
         let prepared = prepare_on(Scope { module, function, options: &options }, op, &operands)?;
-        let refusal = || unsupported!("explain covers quantize, dequantize, fake-quant, add, mul, fully_connected, the convolutions and dot_general, as written");
+        let refusal = || {
+            unsupported!(
+                "explain covers quantize, dequantize, fake-quant, add, mul, fully_connected, the convolutions and dot_general, as written"
+            )
+        };
         let (mut trace, slots): (Trace, Vec<_>) = (Trace::default(), (0..operands.len()).collect());
         prepared.explainer.as_ref().ok_or_else(refusal)?(&Inputs::new(&operands, &slots), index, &mut trace)?;
         let result = prepared.evaluate(&operands)?.swap_remove(0);
         Ok(Working {
-            profile: format!("{}{}", options.profile.base.name(), if options.profile.changes.is_empty() { "" } else { " (changed)" }),
+            profile: format!(
+                "{}{}",
+                options.profile.base.name(),
+                if options.profile.changes.is_empty() { "" } else { " (changed)" }
+            ),
             rules: prepared.rules.iter().map(|rule| (rule.name, options.profile.choice(rule))).collect(),
             steps: trace.lines,
             result: result.tensor()?.get(position).show(spec.dtype()),
         })
     };
-    let others = Builtin::ALL.into_iter().map(Profile::from).filter(|profile| *profile != options.profile && op.name.starts_with("tfl."));
+    let others = Builtin::ALL
+        .into_iter()
+        .map(Profile::from)
+        .filter(|profile| *profile != options.profile && op.name.starts_with("tfl."));
     let profiles = std::iter::once(options.profile.clone()).chain(others).map(work).collect::<Result<_>>();
     let profiles = profiles.map_err(|error| error.about(&op.name).at(module.place(&op.location)))?;
-    Ok(Explanation { at: OpRef::new(module, function, Some(op), id), index: index.into(), ty: spec.to_string(), profiles })
+    Ok(Explanation {
+        at: OpRef::new(module, function, Some(op), id),
+        index: index.into(),
+        ty: spec.to_string(),
+        profiles,
+    })
 }

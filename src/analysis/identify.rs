@@ -80,40 +80,69 @@ impl Evidence {
         let rules = site.prepared.map_or(Vec::new(), |prepared| prepared.rules.clone());
         let mut candidates = vec![Choices::new()];
         for rule in &rules {
-            let extended = candidates.iter().flat_map(|choices| rule.choices.iter().map(|&choice| choices.clone().into_iter().chain([(rule.name, choice)]).collect()));
+            let extended = candidates.iter().flat_map(|choices| {
+                rule.choices.iter().map(|&choice| choices.clone().into_iter().chain([(rule.name, choice)]).collect())
+            });
             candidates = extended.take(COMBINATIONS).collect();
         }
         let (module, function, op) = (site.module, site.function, site.op);
         let fits = candidates.par_iter().filter(|&changes| {
-            let options = Options { profile: Profile { base: options.profile.base, changes: changes.clone() }, ..options.clone() };
-            let results = prepare_on(crate::ops::Scope { module, function, options: &options }, op, &operands).and_then(|prepared| prepared.evaluate(&operands));
-            let agrees = |(value, id): (&Value, &ValueId)| truth.get(id).zip(value.as_tensor()).is_none_or(|(given, own)| Distance::of(own, given, SAME).faults == 0);
+            let options = Options {
+                profile: Profile { base: options.profile.base, changes: changes.clone() },
+                ..options.clone()
+            };
+            let results = prepare_on(crate::ops::Scope { module, function, options: &options }, op, &operands)
+                .and_then(|prepared| prepared.evaluate(&operands));
+            let agrees = |(value, id): (&Value, &ValueId)| {
+                truth
+                    .get(id)
+                    .zip(value.as_tensor())
+                    .is_none_or(|(given, own)| Distance::of(own, given, SAME).faults == 0)
+            };
             results.is_ok_and(|results| results.iter().zip(&op.results).all(agrees))
         });
         Evidence { fits: fits.cloned().collect(), rules }
     }
 }
 
-pub(crate) fn identify(entry: &EntryPoint, options: &Options, steps: &Steps, device: &Device) -> Result<Identification> {
+pub(crate) fn identify(
+    entry: &EntryPoint,
+    options: &Options,
+    steps: &Steps,
+    device: &Device,
+) -> Result<Identification> {
     let under = |profile: Profile| Options { profile, ..options.observed() };
     let (function, producers) = (entry.ir(), entry.ir().producers());
     let recording = entry.plan(&options.observed())?.session().record_last(steps, &mut super::values::watch)?;
     let mut truth = Truth::new();
     let returned = function.returned().iter().enumerate().map(|(number, &id)| (format!("result{number}"), id));
     let stored = super::dump::named_tensors(function, &recording).into_iter().map(|(name, _, id, _)| (name, id));
-    for (name, id) in stored.chain(returned).filter(|(_, id)| producers.get(id).is_some_and(|op| op.role() != Some(Role::Constant))) {
+    for (name, id) in
+        stored.chain(returned).filter(|(_, id)| producers.get(id).is_some_and(|op| op.role() != Some(Role::Constant)))
+    {
         if let Some(own) = recording.tensor(id).filter(|_| !truth.contains_key(&id)) {
             truth.extend(device.tensor(&name, own.spec())?.map(|given| (id, given)));
         }
     }
-    ensure!(!truth.is_empty(), "the dump has no tensor of @{}; they are named as by `run --dump`: tensorN or resultN", entry.name());
+    ensure!(
+        !truth.is_empty(),
+        "the dump has no tensor of @{}; they are named as by `run --dump`: tensorN or resultN",
+        entry.name()
+    );
 
     let scores = Builtin::ALL.par_iter().map(|&builtin| {
         let found = deviations(&entry.plan(&under(builtin.into()))?, steps, &truth, SAME)?;
-        Ok(Score { name: builtin.name(), reproduced: truth.len() - found.len(), differing: found.iter().map(|one| one.distance.faults).sum() })
+        Ok(Score {
+            name: builtin.name(),
+            reproduced: truth.len() - found.len(),
+            differing: found.iter().map(|one| one.distance.faults).sum(),
+        })
     });
     let profiles = scores.collect::<Result<Vec<_>>>()?;
-    let closest = Builtin::ALL.into_iter().zip(&profiles).min_by_key(|(_, score)| (truth.len() - score.reproduced, score.differing));
+    let closest = Builtin::ALL
+        .into_iter()
+        .zip(&profiles)
+        .min_by_key(|(_, score)| (truth.len() - score.reproduced, score.differing));
     let closest = closest.map_or(Builtin::Reference, |best| best.0);
 
     let (base, mut evidence) = (under(closest.into()), HashMap::new());
@@ -127,19 +156,32 @@ pub(crate) fn identify(entry: &EntryPoint, options: &Options, steps: &Steps, dev
     let (fitted, rules) = fit(closest, &evidence.values().collect::<Vec<_>>());
 
     let remaining = deviations(&entry.plan(&under(fitted.clone()))?, steps, &truth, SAME)?;
-    let (inconsistent, unexplained): (Vec<_>, Vec<_>) = remaining.into_iter().partition(|one| evidence.get(&one.id).is_some_and(|found| !found.fits.is_empty()));
+    let (inconsistent, unexplained): (Vec<_>, Vec<_>) =
+        remaining.into_iter().partition(|one| evidence.get(&one.id).is_some_and(|found| !found.fits.is_empty()));
     let is_doubtful = |id: &&ValueId| match truth.contains_key(id) {
         true => unexplained.iter().any(|one| one.id == **id),
         false => producers.get(id).is_some_and(|op| !op.operands.is_empty()),
     };
-    let with_cause = |one: &Deviation| Unexplained { deviation: one.clone(), after: producers[&one.id].operands.iter().find(is_doubtful).map(|&id| function.label(id)) };
+    let with_cause = |one: &Deviation| Unexplained {
+        deviation: one.clone(),
+        after: producers[&one.id].operands.iter().find(is_doubtful).map(|&id| function.label(id)),
+    };
     let unexplained = unexplained.iter().map(with_cause).collect();
-    Ok(Identification { profile: closest.name(), tensors: truth.len(), profiles, rules, unexplained, inconsistent, fitted })
+    Ok(Identification {
+        profile: closest.name(),
+        tensors: truth.len(),
+        profiles,
+        rules,
+        unexplained,
+        inconsistent,
+        fitted,
+    })
 }
 
 /// Changes the closest profile for as long as that reproduces more ops.
 fn fit(closest: Builtin, evidence: &[&Evidence]) -> (Profile, Vec<Finding>) {
-    let rules: BTreeMap<_, &Rule> = evidence.iter().flat_map(|found| &found.rules).map(|&rule| (rule.name, rule)).collect();
+    let rules: BTreeMap<_, &Rule> =
+        evidence.iter().flat_map(|found| &found.rules).map(|&rule| (rule.name, rule)).collect();
     let score = |profile: &Profile| evidence.iter().filter(|found| found.agrees(profile)).count();
     let with = |profile: &Profile, choices: &Choices| {
         let mut changed = profile.clone();
@@ -149,14 +191,28 @@ fn fit(closest: Builtin, evidence: &[&Evidence]) -> (Profile, Vec<Finding>) {
     };
     let candidates: std::collections::BTreeSet<_> = evidence.iter().flat_map(|found| &found.fits).collect();
     let mut fitted = Profile::from(closest);
-    while let Some(better) = candidates.iter().rev().map(|choices| with(&fitted, choices)).max_by_key(|profile| (score(profile), usize::MAX - profile.changes.len())).filter(|best| score(best) > score(&fitted)) {
+    while let Some(better) = candidates
+        .iter()
+        .rev()
+        .map(|choices| with(&fitted, choices))
+        .max_by_key(|profile| (score(profile), usize::MAX - profile.changes.len()))
+        .filter(|best| score(best) > score(&fitted))
+    {
         fitted = better;
     }
     let findings = rules.values().map(|rule| {
         let choice = fitted.choice(rule);
-        let ties = |&other: &&'static str| other != choice && score(&with(&fitted, &Choices::from([(rule.name, other)]))) == score(&fitted);
+        let ties = |&other: &&'static str| {
+            other != choice && score(&with(&fitted, &Choices::from([(rule.name, other)]))) == score(&fitted)
+        };
         let ops = evidence.iter().filter(|found| found.rules.iter().any(|read| read.name == rule.name)).count();
-        Finding { rule: rule.name, choice, changed: fitted.changes.contains_key(rule.name), ops, also: rule.choices.iter().copied().filter(ties).collect() }
+        Finding {
+            rule: rule.name,
+            choice,
+            changed: fitted.changes.contains_key(rule.name),
+            ops,
+            also: rule.choices.iter().copied().filter(ties).collect(),
+        }
     });
     let findings = findings.collect();
     (fitted, findings)

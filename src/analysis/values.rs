@@ -152,7 +152,8 @@ impl Session {
                 kept.values.entry(id).or_insert_with(|| operands.value(position).clone());
             }
             kept.values.extend(site.op.results.iter().copied().zip(results.iter().cloned()));
-            let dequantized = operands.get(0).and_then(Tensor::quantization).filter(|_| site.op.role() == Some(Role::Quantize));
+            let dequantized =
+                operands.get(0).and_then(Tensor::quantization).filter(|_| site.op.role() == Some(Role::Quantize));
             let grid = site.prepared.and_then(|prepared| prepared.grid.as_ref()).or(dequantized);
             kept.grids.extend(site.op.results.first().copied().zip(grid.cloned()));
             intervene(site, operands, results).map(|()| Flow::Continue)
@@ -172,7 +173,11 @@ impl Session {
     /// Runs all steps from the initial state, and returns the results of each in turn.
     pub(crate) fn run_all(&mut self, steps: &[Vec<Value>]) -> Result<Vec<Value>> {
         self.reset();
-        Ok(steps.iter().map(|arguments| self.run(arguments).map(<[Value]>::to_vec)).collect::<Result<Vec<_>>>()?.concat())
+        Ok(steps
+            .iter()
+            .map(|arguments| self.run(arguments).map(<[Value]>::to_vec))
+            .collect::<Result<Vec<_>>>()?
+            .concat())
     }
 }
 

@@ -66,22 +66,32 @@ impl Args {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<u8> {
-    let (program, file, function) = (Program::load(&args.target.file)?, args.target.name(), args.target.function.as_deref());
+    let (program, file, function) =
+        (Program::load(&args.target.file)?, args.target.name(), args.target.function.as_deref());
     let quantized = args.quantized.as_ref().map(|path| Program::load(path)?.function(function)).transpose()?;
     let entries = if quantized.is_some() { vec![program.function(function)?] } else { program.selected(function)? };
     let options = &console.options;
-    let compare = |entry: &EntryPoint| args.compare(entry, quantized.as_ref(), options).unwrap_or_else(|error| Summary::failed(entry.name(), &error));
+    let compare = |entry: &EntryPoint| {
+        args.compare(entry, quantized.as_ref(), options).unwrap_or_else(|error| Summary::failed(entry.name(), &error))
+    };
     let summaries: Vec<Summary> = entries.par_iter().map(compare).collect();
 
     let title = args.quantized.as_ref().map_or(file.clone(), |path| format!("{file} and {}", path.display()));
     args.html.iter().try_for_each(|path| io::write_text(path, &html::compare_page(&title, &summaries)?))?;
-    args.model_explorer.iter().try_for_each(|path| io::write(path, |out| write_json(out, &comparison::model_explorer(&summaries))))?;
+    args.model_explorer
+        .iter()
+        .try_for_each(|path| io::write(path, |out| write_json(out, &comparison::model_explorer(&summaries))))?;
     if console.json {
         write_json(console.out, &serde_json::json!({"functions": summaries}))?;
     } else {
         console.out.write_all(summaries.iter().map(Summary::to_string).collect::<Vec<_>>().join("\n").as_bytes())?;
     }
     let mut outcomes = if function.is_some() { Vec::new() } else { broken_chunks(&file, &program) };
-    outcomes.extend(summaries.into_iter().map(|Summary { name, status, message, .. }| Outcome { file: file.clone(), name, status, message }));
+    outcomes.extend(summaries.into_iter().map(|Summary { name, status, message, .. }| Outcome {
+        file: file.clone(),
+        name,
+        status,
+        message,
+    }));
     Ok(Outcomes(outcomes).exit_status(args.strict))
 }

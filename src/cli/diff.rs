@@ -58,7 +58,8 @@ pub(super) struct Args {
 }
 
 fn shard(text: &str) -> Result<(usize, usize), String> {
-    let parsed = text.split_once('/').and_then(|(index, count)| Some((index.trim().parse().ok()?, count.trim().parse().ok()?)));
+    let parsed =
+        text.split_once('/').and_then(|(index, count)| Some((index.trim().parse().ok()?, count.trim().parse().ok()?)));
     parsed.filter(|(index, count)| (1..=*count).contains(index)).ok_or("expected I/N with I from 1 to N".into())
 }
 
@@ -76,7 +77,10 @@ impl Args {
             let pass = Pass::new(command)?;
             let chunks = self.in_shard(before.chunks().filter(|(chunk, _)| chunk.selected(function).is_ok()));
             let progress = Progress::new(chunks.len());
-            let applied = chunks.par_iter().map(|(chunk, text)| pass.apply(chunk, text, function)).inspect(|_| progress.advance());
+            let applied = chunks
+                .par_iter()
+                .map(|(chunk, text)| pass.apply(chunk, text, function))
+                .inspect(|_| progress.advance());
             applied.collect::<Result<Vec<_>>>()?.concat()
         } else if let Some(path) = &self.after {
             let after = Program::load(path)?;
@@ -90,7 +94,8 @@ impl Args {
 
     fn options(&self, shared: &Options) -> Result<[Options; 2]> {
         let Some(profiles) = &self.profiles else { return Ok([shared.clone(), shared.clone()]) };
-        let (first, second) = profiles.split_once(',').ok_or_else(|| invalid!("--profiles takes two, as in reference,xnnpack"))?;
+        let (first, second) =
+            profiles.split_once(',').ok_or_else(|| invalid!("--profiles takes two, as in reference,xnnpack"))?;
         let with = |name: &str| Profile::load(name.trim()).map(|profile| Options { profile, ..shared.clone() });
         let options = [with(first)?, with(second)?];
         ensure!(options[0].profile != options[1].profile, "--profiles names the same profile twice");
@@ -100,7 +105,12 @@ impl Args {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<u8> {
     let (options, file) = (args.options(&console.options)?, args.target.name());
-    let settings = Settings { tolerance: args.tolerance.or_exact(args.exact), special: args.special, trials: args.trials, figures: args.html.is_some() };
+    let settings = Settings {
+        tolerance: args.tolerance.or_exact(args.exact),
+        special: args.special,
+        trials: args.trials,
+        figures: args.html.is_some(),
+    };
     let (pairs, mut outcomes) = args.pairs()?;
     let progress = Progress::new(pairs.len());
     let diffs = pairs.par_iter().map(|pair| pair.diff(&options, &settings, &|plan| args.inputs.given(plan)));
@@ -112,7 +122,12 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<u8> {
         if let (Some(folder), Some(difference), Ok(sides)) = (&args.reproducer, &diff.difference, &pair.sides) {
             difference.write_reproducer(&folder.join(names.add(&diff.name)), sides, &options, &settings)?;
         }
-        outcomes.push(Outcome { file: file.clone(), name: diff.name.clone(), status: diff.status, message: diff.message.clone() });
+        outcomes.push(Outcome {
+            file: file.clone(),
+            name: diff.name.clone(),
+            status: diff.status,
+            message: diff.message.clone(),
+        });
     }
     let outcomes = Outcomes(outcomes);
     args.junit.iter().try_for_each(|path| outcomes.write_junit(path))?;
@@ -122,8 +137,12 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<u8> {
     } else {
         diffs.iter().try_for_each(|diff| write!(console.out, "{diff}"))?;
         let verdicts = [Verdict::Identical, Verdict::Rounding, Verdict::Different, Verdict::Skipped];
-        let [identical, rounding, different, skipped] = verdicts.map(|verdict| diffs.iter().filter(|diff| diff.verdict == verdict).count());
-        writeln!(console.out, "{identical} identical, {rounding} within rounding, {different} different, {skipped} skipped")?;
+        let [identical, rounding, different, skipped] =
+            verdicts.map(|verdict| diffs.iter().filter(|diff| diff.verdict == verdict).count());
+        writeln!(
+            console.out,
+            "{identical} identical, {rounding} within rounding, {different} different, {skipped} skipped"
+        )?;
     }
     Ok(outcomes.exit_status(args.strict))
 }

@@ -23,7 +23,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<u8> {
     let coordinates = args.at.split([',', ' ', '[', ']']).filter(|part| !part.is_empty()).map(str::parse);
-    let index: Vec<usize> = coordinates.collect::<Result<_, _>>().map_err(|_| invalid!("--at takes coordinates, as in 0,3,3,17"))?;
+    let index: Vec<usize> =
+        coordinates.collect::<Result<_, _>>().map_err(|_| invalid!("--at takes coordinates, as in 0,3,3,17"))?;
     let entry = args.target.entry()?;
     let steps = args.inputs.steps(&entry.until(entry.ir().find_value(&args.value)?).plan(&console.options)?)?;
     let found = explain(&entry, &console.options, &steps, &args.value, &index)?;

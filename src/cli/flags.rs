@@ -167,7 +167,10 @@ pub(super) struct ToleranceFlags {
 }
 
 fn not_negative(text: &str) -> Result<f64, String> {
-    text.parse().ok().filter(|value: &f64| value.is_finite() && *value >= 0.0).ok_or("expected a number that is not negative".into())
+    text.parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite() && *value >= 0.0)
+        .ok_or("expected a number that is not negative".into())
 }
 
 impl ToleranceFlags {

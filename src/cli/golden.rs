@@ -70,7 +70,8 @@ pub(super) enum Command {
 pub(super) fn run(command: Command, console: &mut Console) -> Result<u8> {
     match command {
         Command::Record { files, out, function, inputs, steps, intermediates, strict } => {
-            let files = files.iter().map(|path| Ok((path.display().to_string(), io::read(path)?))).collect::<Result<_>>()?;
+            let files =
+                files.iter().map(|path| Ok((path.display().to_string(), io::read(path)?))).collect::<Result<_>>()?;
             let (function, steps) = (function.as_deref(), steps.map(|steps| steps.get().into()));
             let recipe = Recipe { files, function, supply: &|plan| inputs.given(plan), steps, intermediates, strict };
             let outcomes = record(&recipe, &console.options, &out)?;
@@ -83,9 +84,15 @@ pub(super) fn run(command: Command, console: &mut Console) -> Result<u8> {
         }
         Command::Verify { folder, function, program, against, step, tolerance, junit } => {
             let golden = Golden::open(&folder)?;
-            let (program, device) = (program.map(Program::load).transpose()?, against.as_deref().map(Device::open).transpose()?);
+            let (program, device) =
+                (program.map(Program::load).transpose()?, against.as_deref().map(Device::open).transpose()?);
             let device = device.as_ref().map(|device| (device, step));
-            let check = Check { function: function.as_deref(), program: program.as_ref(), device, tolerance: tolerance.or_exact(true) };
+            let check = Check {
+                function: function.as_deref(),
+                program: program.as_ref(),
+                device,
+                tolerance: tolerance.or_exact(true),
+            };
             let outcomes = golden.verify(&check, &console.options)?;
             junit.iter().try_for_each(|path| outcomes.write_junit(path))?;
             console.print_outcomes(&outcomes).map(|()| outcomes.exit_status(true))
@@ -96,7 +103,11 @@ pub(super) fn run(command: Command, console: &mut Console) -> Result<u8> {
             beside.push(format!("-{format:?}").to_lowercase());
             let files = golden.export(format, function.as_deref(), &console.options, &out.unwrap_or(beside.into()))?;
             let files: Vec<_> = files.iter().map(|path| path.display().to_string()).collect();
-            if console.json { report::write_json(console.out, &serde_json::json!({"files": files}))? } else { writeln!(console.out, "{}", files.join("\n"))? }
+            if console.json {
+                report::write_json(console.out, &serde_json::json!({"files": files}))?
+            } else {
+                writeln!(console.out, "{}", files.join("\n"))?
+            }
             Ok(0)
         }
     }

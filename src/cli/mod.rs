@@ -2,16 +2,16 @@
 
 mod bench;
 mod check;
-mod cost;
 mod compare;
+mod cost;
 mod diff;
 mod explain;
 mod flags;
 mod golden;
 mod identify;
-mod print;
 mod list;
 mod ops;
+mod print;
 mod profiles;
 mod run;
 
@@ -82,15 +82,15 @@ struct Console<'a> {
 impl Console<'_> {
     /// A line for each function and a summary, or the same as JSON.
     fn print_outcomes(&mut self, outcomes: &Outcomes) -> Result<()> {
-    if self.json {
-        crate::report::write_json(self.out, &serde_json::json!({"functions": outcomes.0}))?;
-    } else {
-        for Outcome { file, name, status, message } in &outcomes.0 {
-            let (at, colon) = (if name.is_empty() { "" } else { " @" }, if message.is_empty() { "" } else { ": " });
-            writeln!(self.out, "{} {file}{at}{}{colon}{message}", status.label(), name.escape_debug())?;
+        if self.json {
+            crate::report::write_json(self.out, &serde_json::json!({"functions": outcomes.0}))?;
+        } else {
+            for Outcome { file, name, status, message } in &outcomes.0 {
+                let (at, colon) = (if name.is_empty() { "" } else { " @" }, if message.is_empty() { "" } else { ": " });
+                writeln!(self.out, "{} {file}{at}{}{colon}{message}", status.label(), name.escape_debug())?;
+            }
+            writeln!(self.out, "{}", outcomes.summary())?;
         }
-        writeln!(self.out, "{}", outcomes.summary())?;
-    }
         Ok(())
     }
 }

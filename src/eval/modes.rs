@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Mode, Value};
 use crate::error::{ensure, unsupported};
 use crate::ir::{Attributes, Op, Type};
-use crate::ops::{self, Scope, Inputs, Operand, Prepare, PrepareFn, Prepared, Role, Step};
+use crate::ops::{self, Inputs, Operand, Prepare, PrepareFn, Prepared, Role, Scope, Step};
 use crate::tensor::{Element, Granularity, Spec};
 use crate::{Quantization, Result};
 
@@ -35,7 +35,9 @@ impl Quantizer {
 
 /// Prepares an op by itself, for operands that are at hand.
 pub(crate) fn prepare_on(scope: Scope, op: &Op, operands: &[Value]) -> Result<Prepared> {
-    let known = operands.iter().map(|value| value.as_tensor().map_or_else(|| Operand::current(value), |tensor| Operand::Constant(tensor.clone())));
+    let known = operands.iter().map(|value| {
+        value.as_tensor().map_or_else(|| Operand::current(value), |tensor| Operand::Constant(tensor.clone()))
+    });
     let mut prepare_op = Prepare::new(scope, ops::lookup(scope, &op.name)?, op, known.collect(), Vec::new());
     prepare_op.declared = op.results.iter().map(|&result| prepare_op.type_of(result)).collect();
     prepare(&mut prepare_op)
@@ -176,9 +178,7 @@ fn bridge(
                 quantizer.conversion(op, spec, target)?
             }
             (Some(target), None) if target.quant.is_some() => {
-                return Err(unsupported!(
-                    "a quantized result of data-dependent shape cannot be simulated"
-                ));
+                return Err(unsupported!("a quantized result of data-dependent shape cannot be simulated"));
             }
             _ => None,
         });

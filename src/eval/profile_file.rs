@@ -32,9 +32,14 @@ impl Profile {
         let table: toml::Table = text.parse().map_err(|error| invalid!("{error}"))?;
         let mut profile = Profile::default();
         for (key, value) in &table {
-            let rules = value.as_table().map(|rules| rules.iter().map(|(aspect, choice)| (format!("{key}.{aspect}"), choice)).collect());
+            let rules = value
+                .as_table()
+                .map(|rules| rules.iter().map(|(aspect, choice)| (format!("{key}.{aspect}"), choice)).collect());
             for (name, choice) in rules.unwrap_or_else(|| vec![(key.clone(), value)]) {
-                let choice = choice.as_str().ok_or_else(|| invalid!("`{name}` is {choice}, expected a string in quotes"))?.trim();
+                let choice = choice
+                    .as_str()
+                    .ok_or_else(|| invalid!("`{name}` is {choice}, expected a string in quotes"))?
+                    .trim();
                 if name.eq_ignore_ascii_case("base") {
                     profile.base = Profile::built_in(choice)?.base;
                 } else {
@@ -46,14 +51,19 @@ impl Profile {
     }
 
     pub(crate) fn built_in(name: &str) -> Result<Profile> {
-        Builtin::named(name).map(Profile::from).ok_or_else(|| invalid!("the base profile is {name:?}, expected one of {}", builtin_names()))
+        Builtin::named(name)
+            .map(Profile::from)
+            .ok_or_else(|| invalid!("the base profile is {name:?}, expected one of {}", builtin_names()))
     }
 
     pub(crate) fn change(&mut self, name: &str, choice: &str) -> Result<()> {
         let rule = Rule::all().get(name.to_lowercase().as_str()).copied();
         let rule = rule.ok_or_else(|| invalid!("there is no rule `{name}`; `goldbit profiles` lists them"))?;
         let found = rule.choices.iter().find(|known| known.eq_ignore_ascii_case(choice));
-        self.changes.insert(rule.name, found.ok_or_else(|| invalid!("`{name}` is {choice:?}, expected one of {}", rule.choices.join(", ")))?);
+        self.changes.insert(
+            rule.name,
+            found.ok_or_else(|| invalid!("`{name}` is {choice:?}, expected one of {}", rule.choices.join(", ")))?,
+        );
         Ok(())
     }
 

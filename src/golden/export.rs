@@ -31,11 +31,17 @@ impl Golden {
             let name = names.add(&function.folder);
             match format {
                 Format::C => files.push((format!("{name}.h"), self.c_header(&name, function)?.into_bytes())),
-                Format::Mlir => files.push((format!("{name}.mlir"), self.self_check(program, function, limits)?.into_bytes())),
+                Format::Mlir => {
+                    files.push((format!("{name}.mlir"), self.self_check(program, function, limits)?.into_bytes()))
+                }
                 Format::Memh | Format::Bin => {
                     for (step, tensors) in self.named_steps(function)?.into_iter().enumerate() {
                         for (own, tensor) in tensors {
-                            let (extension, bytes) = if format == Format::Bin { ("bin", raw(&tensor)?.to_vec()) } else { ("memh", memh(&tensor)?.into_bytes()) };
+                            let (extension, bytes) = if format == Format::Bin {
+                                ("bin", raw(&tensor)?.to_vec())
+                            } else {
+                                ("memh", memh(&tensor)?.into_bytes())
+                            };
                             files.push((format!("{name}/step{step}/{own}.{extension}"), bytes));
                         }
                     }
@@ -61,10 +67,14 @@ impl Golden {
     }
 
     fn c_header(&self, name: &str, function: &StoredFunction) -> Result<String> {
-        let mut text = format!("/* Written by goldbit. Floats are exact. */\n#ifndef GOLDEN_{name}_H\n#define GOLDEN_{name}_H\n\n#include <math.h>\n#include <stddef.h>\n#include <stdint.h>\n\n");
+        let mut text = format!(
+            "/* Written by goldbit. Floats are exact. */\n#ifndef GOLDEN_{name}_H\n#define GOLDEN_{name}_H\n\n#include <math.h>\n#include <stddef.h>\n#include <stdint.h>\n\n"
+        );
         _ = writeln!(text, "#define golden_{name}_steps {}", function.steps.len());
         for (step, tensors) in self.named_steps(function)?.into_iter().enumerate() {
-            tensors.iter().try_for_each(|(own, tensor)| c_tensor(&mut text, &format!("golden_{name}_step{step}_{own}"), tensor))?;
+            tensors.iter().try_for_each(|(own, tensor)| {
+                c_tensor(&mut text, &format!("golden_{name}_step{step}_{own}"), tensor)
+            })?;
         }
         Ok(text + "\n#endif\n")
     }
@@ -73,11 +83,21 @@ impl Golden {
         let (options, entry) = (self.options(limits)?, find(&self.program(program)?, function)?);
         let signature = entry.ir();
         let types = || signature.inputs.iter().chain(&signature.results);
-        if types().any(|ty| ty.element().is_none_or(|element| element.dtype == DType::String) || (options.mode == Mode::Float && ty.is_quantized())) {
-            return Err(unsupported!("@{}: only tensors of numbers can be checked in MLIR, and in float mode only unquantized ones", function.name));
+        if types().any(|ty| {
+            ty.element().is_none_or(|element| element.dtype == DType::String)
+                || (options.mode == Mode::Float && ty.is_quantized())
+        }) {
+            return Err(unsupported!(
+                "@{}: only tensors of numbers can be checked in MLIR, and in float mode only unquantized ones",
+                function.name
+            ));
         }
         let mut module = (*entry.module).clone();
-        module.functions.iter_mut().filter(|function| function.name == "main").for_each(|function| function.name = "main_under_test".into());
+        module
+            .functions
+            .iter_mut()
+            .filter(|function| function.name == "main")
+            .for_each(|function| function.name = "main_under_test".into());
         let callee = Attribute::Symbol(module.functions[entry.index].name.clone());
 
         let mut body = String::new();
@@ -85,20 +105,36 @@ impl Golden {
             let mut arguments = Vec::new();
             for (position, (stored, ty)) in step.inputs.iter().zip(&signature.inputs).enumerate() {
                 let value = Attribute::dense(plain(&self.tensor(stored)?));
-                _ = writeln!(body, "    %step{number}_arg{position} = \"stablehlo.constant\"() {{value = {value}}} : () -> {ty:#}");
+                _ = writeln!(
+                    body,
+                    "    %step{number}_arg{position} = \"stablehlo.constant\"() {{value = {value}}} : () -> {ty:#}"
+                );
                 arguments.push(format!("%step{number}_arg{position}"));
             }
-            let results = if signature.results.is_empty() { String::new() } else { format!("%step{number}:{} = ", signature.results.len()) };
+            let results = if signature.results.is_empty() {
+                String::new()
+            } else {
+                format!("%step{number}:{} = ", signature.results.len())
+            };
             let call_type = Type::Function(signature.inputs.clone(), signature.results.clone());
             _ = writeln!(body, "    {results}func.call {callee}({}) : {call_type:#}", arguments.join(", "));
             for (position, (stored, ty)) in step.results.iter().zip(&signature.results).enumerate() {
                 check_bits(&mut body, &format!("step{number}#{position}"), ty, &self.tensor(stored)?)?;
             }
         }
-        let flags = shlex::try_join(options.flags("profile.toml").iter().map(String::as_str)).map_err(crate::Error::invalid)?.replace(['\n', '\r'], " ");
-        let profile = if options.profile.changes.is_empty() { String::new() } else { format!("// profile.toml:\n// {}\n", options.profile.to_toml().replace('\n', "\n// ")) };
+        let flags = shlex::try_join(options.flags("profile.toml").iter().map(String::as_str))
+            .map_err(crate::Error::invalid)?
+            .replace(['\n', '\r'], " ");
+        let profile = if options.profile.changes.is_empty() {
+            String::new()
+        } else {
+            format!("// profile.toml:\n// {}\n", options.profile.to_toml().replace('\n', "\n// "))
+        };
         let module = module.to_string();
-        Ok(format!("// RUN: goldbit check --strict {flags} %s\n{profile}{}  func.func @main() {{\n{body}    return\n  }}\n}}\n", module.strip_suffix("}\n").unwrap_or(&module)))
+        Ok(format!(
+            "// RUN: goldbit check --strict {flags} %s\n{profile}{}  func.func @main() {{\n{body}    return\n  }}\n}}\n",
+            module.strip_suffix("}\n").unwrap_or(&module)
+        ))
     }
 }
 
@@ -110,11 +146,18 @@ fn plain(tensor: &Tensor) -> Tensor {
 /// Checks a result as integers, since equality of floats ignores the sign of zero and never holds for NaN.
 fn check_bits(body: &mut String, value: &str, ty: &Type, expected: &Tensor) -> Result<()> {
     let (dtype, name) = (expected.dtype(), value.replace('#', "_"));
-    let integer = DType::integer(dtype.part().bits(), dtype.is_signed()).filter(|integer| integer.bits() == dtype.part().bits());
-    let Some(integer) = integer.filter(|_| !dtype.is_complex() && (dtype.is_float() || expected.quantization().is_some())) else {
+    let integer =
+        DType::integer(dtype.part().bits(), dtype.is_signed()).filter(|integer| integer.bits() == dtype.part().bits());
+    let Some(integer) =
+        integer.filter(|_| !dtype.is_complex() && (dtype.is_float() || expected.quantization().is_some()))
+    else {
         let check = if dtype.is_complex() { "check.expect_almost_eq_const" } else { "check.expect_eq_const" };
         let tolerance = if dtype.is_complex() { ", tolerance = 0.0" } else { "" };
-        _ = writeln!(body, "    \"{check}\"(%{value}) {{value = {}{tolerance}}} : ({ty:#}) -> ()", Attribute::dense(plain(expected)));
+        _ = writeln!(
+            body,
+            "    \"{check}\"(%{value}) {{value = {}{tolerance}}} : ({ty:#}) -> ()",
+            Attribute::dense(plain(expected))
+        );
         return Ok(());
     };
     let bits = Tensor::from_raw(Spec::new(expected.shape(), integer), expected.bytes())?;
@@ -124,7 +167,11 @@ fn check_bits(body: &mut String, value: &str, ty: &Type, expected: &Tensor) -> R
 }
 
 fn raw(tensor: &Tensor) -> Result<&[u8]> {
-    if tensor.dtype() == DType::String { Err(unsupported!("strings can only be exported as C")) } else { Ok(tensor.bytes()) }
+    if tensor.dtype() == DType::String {
+        Err(unsupported!("strings can only be exported as C"))
+    } else {
+        Ok(tensor.bytes())
+    }
 }
 
 fn memh(tensor: &Tensor) -> Result<String> {
@@ -140,7 +187,12 @@ fn c_float(value: f64, suffix: &str) -> String {
     let (exponent, fraction) = ((value.to_bits() >> 52 & 0x7FF) as i32, value.to_bits() & ((1 << 52) - 1));
     match exponent {
         0x7FF => format!("{sign}{}", if fraction == 0 { "INFINITY" } else { "NAN" }),
-        _ => format!("{sign}0x{}.{}p{}{suffix}", i32::from(exponent > 0), format!("{fraction:013x}").trim_end_matches('0'), exponent.max(1) - 1023),
+        _ => format!(
+            "{sign}0x{}.{}p{}{suffix}",
+            i32::from(exponent > 0),
+            format!("{fraction:013x}").trim_end_matches('0'),
+            exponent.max(1) - 1023
+        ),
     }
 }
 
@@ -156,14 +208,26 @@ fn c_array(text: &mut String, ty: &str, name: &str, mut items: Vec<String>) {
 fn c_tensor(text: &mut String, name: &str, tensor: &Tensor) -> Result<()> {
     let part = tensor.dtype().part();
     let is_pattern = part.small_float().is_some();
-    _ = writeln!(text, "\n/* {}{} */\n#define {name}_count {}", plain(tensor).spec(), if is_pattern { ", as bit patterns" } else { "" }, tensor.len());
+    _ = writeln!(
+        text,
+        "\n/* {}{} */\n#define {name}_count {}",
+        plain(tensor).spec(),
+        if is_pattern { ", as bit patterns" } else { "" },
+        tensor.len()
+    );
     c_array(text, "size_t", &format!("{name}_shape"), tensor.shape().iter().map(usize::to_string).collect());
     if let Some(quant) = tensor.quantization() {
-        c_array(text, "float", &format!("{name}_scale"), quant.scales.iter().map(|&scale| c_float((scale as f32).into(), "f")).collect());
+        c_array(
+            text,
+            "float",
+            &format!("{name}_scale"),
+            quant.scales.iter().map(|&scale| c_float((scale as f32).into(), "f")).collect(),
+        );
         c_array(text, "int64_t", &format!("{name}_zero_point"), quant.zero_points.iter().map(i64::to_string).collect());
     }
     if part == DType::String {
-        let escaped = |string: &Vec<u8>| format!("\"{}\"", string.iter().map(|byte| format!("\\{byte:03o}")).collect::<String>());
+        let escaped =
+            |string: &Vec<u8>| format!("\"{}\"", string.iter().map(|byte| format!("\\{byte:03o}")).collect::<String>());
         c_array(text, "char *const", name, tensor.to_strings()?.iter().map(escaped).collect());
         return Ok(());
     }

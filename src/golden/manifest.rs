@@ -77,7 +77,12 @@ pub(crate) struct StoredQuantization {
 impl StoredQuantization {
     pub fn of(tensor: &Tensor) -> Option<StoredQuantization> {
         let quant = tensor.quantization()?;
-        Some(StoredQuantization { text: quant.to_string(), scales: quant.scales.clone(), zero_points: quant.zero_points.clone(), axis: quant.axis() })
+        Some(StoredQuantization {
+            text: quant.to_string(),
+            scales: quant.scales.clone(),
+            zero_points: quant.zero_points.clone(),
+            axis: quant.axis(),
+        })
     }
 }
 
@@ -101,19 +106,31 @@ impl Golden {
     pub fn open(folder: &Path) -> Result<Golden> {
         let path = folder.join(FILE);
         ensure!(path.is_file(), "{} is not a golden: it has no {FILE}", folder.display());
-        let damaged = |cause: &dyn std::fmt::Display| Error::file(&path, format_args!("the golden is damaged: {cause}"));
+        let damaged =
+            |cause: &dyn std::fmt::Display| Error::file(&path, format_args!("the golden is damaged: {cause}"));
         let text = io::decode_text(&io::read(&path)?).map_err(|error| damaged(&error))?;
         let json: serde_json::Value = serde_json::from_str(&text).map_err(|error| damaged(&error))?;
         ensure!(json["format"] == FORMAT, "{} is not a golden: its {FILE} is of something else", folder.display());
         match json["version"].as_u64() {
-            Some(VERSION) => Ok(Golden { folder: folder.into(), manifest: serde_json::from_value(json).map_err(|error| damaged(&error))? }),
-            Some(version @ 1..) => Err(Error::file(&path, format_args!("the golden has format version {version}, which is newer than this goldbit's {VERSION}; upgrade goldbit"))),
+            Some(VERSION) => Ok(Golden {
+                folder: folder.into(),
+                manifest: serde_json::from_value(json).map_err(|error| damaged(&error))?,
+            }),
+            Some(version @ 1..) => Err(Error::file(
+                &path,
+                format_args!(
+                    "the golden has format version {version}, which is newer than this goldbit's {VERSION}; upgrade goldbit"
+                ),
+            )),
             _ => Err(damaged(&"it has no version")),
         }
     }
 
     pub fn functions(&self) -> impl Iterator<Item = (&StoredProgram, &StoredFunction)> {
-        self.manifest.programs.iter().flat_map(|program| program.functions.iter().map(move |function| (program, function)))
+        self.manifest
+            .programs
+            .iter()
+            .flat_map(|program| program.functions.iter().map(move |function| (program, function)))
     }
 
     /// The settings that it was recorded with, and the limits of `limits`.
@@ -128,20 +145,39 @@ impl Golden {
     pub fn read(&self, file: &str, expected: &str) -> Result<Vec<u8>> {
         let is_inside = Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
         let path = self.folder.join(file);
-        ensure!(is_inside && path.is_file(), "the golden is damaged: {file} is not a file in {}", self.folder.display());
+        ensure!(
+            is_inside && path.is_file(),
+            "the golden is damaged: {file} is not a file in {}",
+            self.folder.display()
+        );
         let bytes = io::read(&path)?;
-        ensure!(sha256(&bytes) == expected, "the golden is damaged: {} does not have the hash that {FILE} gives it", path.display());
+        ensure!(
+            sha256(&bytes) == expected,
+            "the golden is damaged: {} does not have the hash that {FILE} gives it",
+            path.display()
+        );
         Ok(bytes)
     }
 
     pub fn tensor(&self, stored: &StoredTensor) -> Result<Tensor> {
-        let found = io::read_npy(&mut self.read(&stored.file, &stored.sha256)?.as_slice()).map_err(|error| error.about(&stored.file))?.tensor;
-        let dtype = DType::named(&stored.dtype).filter(|&dtype| (dtype == DType::String) == (found.dtype() == DType::String));
-        let spec = dtype.map(|dtype| Spec::new(stored.shape.clone(), dtype)).filter(|spec| spec.shape() == found.shape() && spec.byte_len() == found.bytes().len());
-        let mut spec = spec.ok_or_else(|| invalid!("the golden is damaged: {} does not have the type that {FILE} gives it", stored.file))?;
+        let found = io::read_npy(&mut self.read(&stored.file, &stored.sha256)?.as_slice())
+            .map_err(|error| error.about(&stored.file))?
+            .tensor;
+        let dtype =
+            DType::named(&stored.dtype).filter(|&dtype| (dtype == DType::String) == (found.dtype() == DType::String));
+        let spec = dtype
+            .map(|dtype| Spec::new(stored.shape.clone(), dtype))
+            .filter(|spec| spec.shape() == found.shape() && spec.byte_len() == found.bytes().len());
+        let mut spec = spec.ok_or_else(|| {
+            invalid!("the golden is damaged: {} does not have the type that {FILE} gives it", stored.file)
+        })?;
         if let Some(quantization) = &stored.quantization {
-            let element = crate::import::mlir::parse_type(FILE, &quantization.text)?.element().filter(|element| element.dtype == spec.dtype());
-            spec = spec.with_element(element.ok_or_else(|| invalid!("the golden is damaged: the quantization of {} does not fit it", stored.file))?);
+            let element = crate::import::mlir::parse_type(FILE, &quantization.text)?
+                .element()
+                .filter(|element| element.dtype == spec.dtype());
+            spec = spec.with_element(element.ok_or_else(|| {
+                invalid!("the golden is damaged: the quantization of {} does not fit it", stored.file)
+            })?);
         }
         spec.check()?;
         Tensor::from_raw(spec, found.bytes())

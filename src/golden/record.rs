@@ -4,7 +4,9 @@ use std::path::Path;
 
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
-use super::manifest::{self, Manifest, StoredFunction, StoredProgram, StoredQuantization, StoredStep, StoredTensor, sha256};
+use super::manifest::{
+    self, Manifest, StoredFunction, StoredProgram, StoredQuantization, StoredStep, StoredTensor, sha256,
+};
 use super::replace::Replacement;
 use crate::analysis::diff::Supply;
 use crate::analysis::draw::Drawer;
@@ -28,27 +30,44 @@ pub(crate) struct Recipe<'a> {
 type Named = Vec<(String, Tensor)>;
 
 /// Runs one step, and gives its intermediate values (if its plan is observed) and its results.
-pub(super) fn run_step(entry: &EntryPoint, session: &mut Session, arguments: &[Value], intermediates: bool) -> Result<(Named, Named)> {
+pub(super) fn run_step(
+    entry: &EntryPoint,
+    session: &mut Session,
+    arguments: &[Value],
+    intermediates: bool,
+) -> Result<(Named, Named)> {
     if !intermediates {
         return Ok((Vec::new(), io::flatten("result", session.run(arguments)?)?));
     }
     let recording = session.record(arguments)?;
     let producers = entry.ir().producers();
     let computed = named_tensors(entry.ir(), &recording).into_iter().filter(|(_, _, id, _)| producers.contains_key(id));
-    Ok((computed.map(|(name, _, _, tensor)| (name, tensor.clone())).collect(), io::flatten("result", &recording.results)?))
+    Ok((
+        computed.map(|(name, _, _, tensor)| (name, tensor.clone())).collect(),
+        io::flatten("result", &recording.results)?,
+    ))
 }
 
 fn store(root: &Path, folder: &str, tensors: Named) -> Result<Vec<StoredTensor>> {
     let stored = tensors.into_iter().map(|(name, tensor)| {
         let (file, mut bytes) = (format!("{folder}/{}.npy", name.replace('/', "_")), Vec::new());
         if tensor.to_strings().is_ok_and(|strings| strings.iter().any(|string| string.ends_with(&[0]))) {
-            return Err(crate::error::unsupported!("{name} has a string that ends in a zero byte, which .npy files cannot hold"));
+            return Err(crate::error::unsupported!(
+                "{name} has a string that ends in a zero byte, which .npy files cannot hold"
+            ));
         }
         io::write_npy(&mut bytes, &tensor)?;
         io::create_folder(&root.join(folder))?;
         io::write_bytes(&root.join(&file), &bytes)?;
         let (dtype, shape) = (tensor.dtype().name().into(), tensor.shape().into());
-        Ok(StoredTensor { name, file, dtype, shape, quantization: StoredQuantization::of(&tensor), sha256: sha256(&bytes) })
+        Ok(StoredTensor {
+            name,
+            file,
+            dtype,
+            shape,
+            quantization: StoredQuantization::of(&tensor),
+            sha256: sha256(&bytes),
+        })
     });
     stored.collect()
 }
@@ -81,7 +100,13 @@ pub(crate) fn record(recipe: &Recipe, options: &Options, out: &Path) -> Result<O
     let (mut programs, mut outcomes) = (Vec::new(), Vec::new());
     for (name, bytes) in &recipe.files {
         let program = Program::from_bytes(name, bytes)?;
-        outcomes.extend(program.errors().iter().filter(|_| recipe.function.is_none()).map(|error| Outcome::new(name, "", Err(error))));
+        outcomes.extend(
+            program
+                .errors()
+                .iter()
+                .filter(|_| recipe.function.is_none())
+                .map(|error| Outcome::new(name, "", Err(error))),
+        );
         let part = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
         let stem = names.add(&part(Path::new(name).file_stem()));
         let extension = part(Path::new(name).extension().or(Some("mlir".as_ref()))).to_lowercase();
@@ -90,12 +115,21 @@ pub(crate) fn record(recipe: &Recipe, options: &Options, out: &Path) -> Result<O
         io::write_bytes(&root.join(&file), bytes)?;
 
         let mut folders = io::UniqueNames::default();
-        let entries: Vec<_> = program.selected(recipe.function)?.into_iter().map(|entry| (format!("{stem}/{}", folders.add(entry.name())), entry)).collect();
-        let recorded: Vec<_> = entries.par_iter().map(|(folder, entry)| recipe.function(root, folder, entry, options)).collect();
+        let entries: Vec<_> = program
+            .selected(recipe.function)?
+            .into_iter()
+            .map(|entry| (format!("{stem}/{}", folders.add(entry.name())), entry))
+            .collect();
+        let recorded: Vec<_> =
+            entries.par_iter().map(|(folder, entry)| recipe.function(root, folder, entry, options)).collect();
         let mut functions = Vec::new();
         for ((folder, entry), steps) in entries.into_iter().zip(recorded) {
             outcomes.push(Outcome::new(name, entry.name(), steps.as_ref().map(|_| "")));
-            let occurrence = program.functions().filter(|other| other.name() == entry.name()).take_while(|other| *other != entry).count();
+            let occurrence = program
+                .functions()
+                .filter(|other| other.name() == entry.name())
+                .take_while(|other| *other != entry)
+                .count();
             match steps {
                 Ok(steps) => functions.push(StoredFunction { name: entry.name().into(), occurrence, folder, steps }),
                 Err(_) if root.join(&folder).exists() => std::fs::remove_dir_all(root.join(folder))?,

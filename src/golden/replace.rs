@@ -21,11 +21,24 @@ fn check_replaceable(target: &Path) -> Result<()> {
         return Ok(());
     }
     let golden = Golden::open(target).map_err(|error| error.about("not overwriting"))?;
-    let tensors = golden.functions().flat_map(|(_, function)| &function.steps).flat_map(|step| step.tensors()).map(|tensor| tensor.file.as_str());
-    let own: HashSet<_> = tensors.chain(golden.manifest.programs.iter().map(|program| program.file.as_str())).chain([FILE]).map(|file| target.join(file)).collect();
+    let tensors = golden
+        .functions()
+        .flat_map(|(_, function)| &function.steps)
+        .flat_map(|step| step.tensors())
+        .map(|tensor| tensor.file.as_str());
+    let own: HashSet<_> = tensors
+        .chain(golden.manifest.programs.iter().map(|program| program.file.as_str()))
+        .chain([FILE])
+        .map(|file| target.join(file))
+        .collect();
     for entry in walkdir::WalkDir::new(target) {
         let path = entry.map_err(|error| Error::file(target, error))?.into_path();
-        ensure!(path.is_dir() || own.contains(&path), "not overwriting {}: {} is no part of the golden, and would be lost", target.display(), path.display());
+        ensure!(
+            path.is_dir() || own.contains(&path),
+            "not overwriting {}: {} is no part of the golden, and would be lost",
+            target.display(),
+            path.display()
+        );
     }
     Ok(())
 }
@@ -35,7 +48,10 @@ impl Replacement {
         check_replaceable(out)?;
         let target = fs::canonicalize(out).unwrap_or_else(|_| out.into());
         io::create_folder(io::parent(&target))?;
-        let scratch = tempfile::Builder::new().prefix(".goldbit").tempdir_in(io::parent(&target)).map_err(|error| Error::file(out, error))?;
+        let scratch = tempfile::Builder::new()
+            .prefix(".goldbit")
+            .tempdir_in(io::parent(&target))
+            .map_err(|error| Error::file(out, error))?;
         let folder = scratch.path().join("new");
         io::create_folder(&folder)?;
         Ok(Replacement { target, scratch, folder })
@@ -61,6 +77,8 @@ impl Replacement {
         // This file system cannot exchange. Between the two renames the old golden is whole, in the scratch folder.
         let old = self.scratch.path().join("old");
         fs::rename(&self.target, &old).map_err(failed)?;
-        fs::rename(&self.folder, &self.target).or_else(|error| fs::rename(&old, &self.target).and(Err(error))).map_err(failed)
+        fs::rename(&self.folder, &self.target)
+            .or_else(|error| fs::rename(&old, &self.target).and(Err(error)))
+            .map_err(failed)
     }
 }

@@ -32,17 +32,27 @@ fn mismatch(message: impl std::fmt::Display) -> Error {
 impl Golden {
     /// The functions called `name`, by symbol or by folder; all without one.
     pub(super) fn selected(&self, name: Option<&str>) -> Result<Vec<(&StoredProgram, &StoredFunction)>> {
-        let chosen: Vec<_> = self.functions().filter(|(_, function)| name.is_none_or(|name| function.name == name || function.folder == name)).collect();
+        let chosen: Vec<_> = self
+            .functions()
+            .filter(|(_, function)| name.is_none_or(|name| function.name == name || function.folder == name))
+            .collect();
         ensure!(!chosen.is_empty(), "the golden has no function {}", name.unwrap_or("at all"));
         Ok(chosen)
     }
 
     pub(super) fn program(&self, stored: &StoredProgram) -> Result<Program> {
-        Program::from_bytes(&self.folder.join(&stored.file).to_string_lossy(), &self.read(&stored.file, &stored.sha256)?)
+        Program::from_bytes(
+            &self.folder.join(&stored.file).to_string_lossy(),
+            &self.read(&stored.file, &stored.sha256)?,
+        )
     }
 
     pub(super) fn arguments(&self, plan: &Plan, step: &StoredStep) -> Result<Vec<Value>> {
-        let arrays = step.inputs.iter().map(|stored| Ok((stored.name.clone(), self.tensor(stored)?.into()))).collect::<Result<Arrays>>()?;
+        let arrays = step
+            .inputs
+            .iter()
+            .map(|stored| Ok((stored.name.clone(), self.tensor(stored)?.into())))
+            .collect::<Result<Arrays>>()?;
         let mut given = Binder { plan, convert: false }.bind(&arrays)?;
         // An empty list has no files, and a token has nothing to store.
         for (value, ty) in given.iter_mut().zip(plan.function().argument_types()).filter(|(value, _)| value.is_none()) {
@@ -57,38 +67,67 @@ impl Golden {
         // Damage is an error of the golden, whatever a run would show.
         for (program, function) in &chosen {
             ensure!(!function.steps.is_empty(), "the golden is damaged: {} has no steps", function.folder);
-            let files = function.steps.iter().flat_map(StoredStep::tensors).map(|tensor| (&tensor.file, &tensor.sha256));
-            files.chain(check.device.is_some().then_some((&program.file, &program.sha256))).try_for_each(|(file, hash)| self.read(file, hash).map(drop))?;
+            let files =
+                function.steps.iter().flat_map(StoredStep::tensors).map(|tensor| (&tensor.file, &tensor.sha256));
+            files
+                .chain(check.device.is_some().then_some((&program.file, &program.sha256)))
+                .try_for_each(|(file, hash)| self.read(file, hash).map(drop))?;
         }
-        let outcome = |function: &StoredFunction, result: Result<String>| Outcome::new(&self.folder.join(&function.folder).to_string_lossy(), &function.name, result.as_deref());
+        let outcome = |function: &StoredFunction, result: Result<String>| {
+            Outcome::new(&self.folder.join(&function.folder).to_string_lossy(), &function.name, result.as_deref())
+        };
         if let Some((device, step)) = check.device {
-            let [(_, function)] = chosen.as_slice() else { return Err(invalid!("the golden has {} functions; choose the device's with --fn", chosen.len())) };
+            let [(_, function)] = chosen.as_slice() else {
+                return Err(invalid!("the golden has {} functions; choose the device's with --fn", chosen.len()));
+            };
             return Ok(Outcomes(vec![outcome(function, self.against(function, device, step, check.tolerance))]));
         }
         let (options, mut outcomes) = (self.options(limits)?, Vec::new());
         for functions in chosen.chunk_by(|a, b| a.0.file == b.0.file) {
             let own = self.program(functions[0].0)?;
             let program = check.program.unwrap_or(&own);
-            let rerun = |(_, function): &(_, &StoredFunction)| outcome(function, find(program, function).and_then(|entry| self.rerun(&entry, function, &options, check.tolerance)));
+            let rerun = |(_, function): &(_, &StoredFunction)| {
+                outcome(
+                    function,
+                    find(program, function).and_then(|entry| self.rerun(&entry, function, &options, check.tolerance)),
+                )
+            };
             outcomes.extend(functions.par_iter().map(rerun).collect::<Vec<_>>());
         }
         Ok(Outcomes(outcomes))
     }
 
-    fn rerun(&self, entry: &EntryPoint, function: &StoredFunction, options: &Options, tolerance: Tolerance) -> Result<String> {
+    fn rerun(
+        &self,
+        entry: &EntryPoint,
+        function: &StoredFunction,
+        options: &Options,
+        tolerance: Tolerance,
+    ) -> Result<String> {
         let observed = function.steps.iter().any(|step| !step.intermediates.is_empty());
         let plan = entry.plan(&Options { observed, ..options.clone() })?;
         let (mut session, mut checked) = (plan.session(), 0);
         for (number, step) in function.steps.iter().enumerate() {
             let (intermediates, results) = run_step(entry, &mut session, &self.arguments(&plan, step)?, observed)?;
             if results.len() != step.results.len() {
-                return Err(mismatch(format_args!("step {number} gives {} results, and the golden has {}", results.len(), step.results.len())));
+                return Err(mismatch(format_args!(
+                    "step {number} gives {} results, and the golden has {}",
+                    results.len(),
+                    step.results.len()
+                )));
             }
             let intermediates: HashMap<_, _> = intermediates.into_iter().collect();
             // A changed program need not have every value still.
-            let values = step.intermediates.iter().filter_map(|stored| Some((stored, intermediates.get(&stored.name)?)));
+            let values =
+                step.intermediates.iter().filter_map(|stored| Some((stored, intermediates.get(&stored.name)?)));
             for (stored, actual) in values.chain(step.results.iter().zip(results.iter().map(|result| &result.1))) {
-                let producer = || entry.ir().find_value(&stored.name).ok().and_then(|id| entry.ir().ops().find(|op| op.results.contains(&id)));
+                let producer = || {
+                    entry
+                        .ir()
+                        .find_value(&stored.name)
+                        .ok()
+                        .and_then(|id| entry.ir().ops().find(|op| op.results.contains(&id)))
+                };
                 self.compare(number, stored, actual, tolerance).map_err(|error| match producer() {
                     Some(op) => error.about(&op.name).at(entry.module.place(&op.location)),
                     None => error,
@@ -99,9 +138,18 @@ impl Golden {
         Ok(count(checked, "tensor"))
     }
 
-    fn against(&self, function: &StoredFunction, device: &Device, step: Option<usize>, tolerance: Tolerance) -> Result<String> {
+    fn against(
+        &self,
+        function: &StoredFunction,
+        device: &Device,
+        step: Option<usize>,
+        tolerance: Tolerance,
+    ) -> Result<String> {
         let number = step.unwrap_or(function.steps.len() - 1);
-        let step = function.steps.get(number).ok_or_else(|| invalid!("the golden has only {}", count(function.steps.len(), "step")))?;
+        let step = function
+            .steps
+            .get(number)
+            .ok_or_else(|| invalid!("the golden has only {}", count(function.steps.len(), "step")))?;
         let mut checked = 0;
         for (position, stored) in step.tensors().enumerate() {
             if let Some(actual) = device.tensor(&stored.name.replace('/', "_"), self.tensor(stored)?.spec())? {
@@ -116,16 +164,33 @@ impl Golden {
     fn compare(&self, step: usize, stored: &StoredTensor, actual: &Tensor, tolerance: Tolerance) -> Result<()> {
         let (expected, name) = (self.tensor(stored)?, &stored.name);
         if expected.spec() != actual.spec() {
-            return Err(mismatch(format_args!("{name} of step {step} is {}, and the golden has {}", actual.spec(), expected.spec())));
+            return Err(mismatch(format_args!(
+                "{name} of step {step} is {}, and the golden has {}",
+                actual.spec(),
+                expected.spec()
+            )));
         }
         let distance = Distance::of(&expected, actual, tolerance);
-        let Some(Witness { index, expected: wanted, actual: found }) = distance.first_fault.map(|position| Witness::at(&expected, actual, position)) else { return Ok(()) };
-        let (share, largest) = (format!("{} of {}", distance.faults.min(actual.len()), actual.len()), distance.largest());
-        Err(mismatch(format_args!("{name}{index:?} of step {step} is {found}, and the golden has {wanted} ({share} elements differ, by at most {largest})")))
+        let Some(Witness { index, expected: wanted, actual: found }) =
+            distance.first_fault.map(|position| Witness::at(&expected, actual, position))
+        else {
+            return Ok(());
+        };
+        let (share, largest) =
+            (format!("{} of {}", distance.faults.min(actual.len()), actual.len()), distance.largest());
+        Err(mismatch(format_args!(
+            "{name}{index:?} of step {step} is {found}, and the golden has {wanted} ({share} elements differ, by at most {largest})"
+        )))
     }
 }
 
 pub(super) fn find(program: &Program, function: &StoredFunction) -> Result<EntryPoint> {
     let found = program.functions().filter(|entry| entry.name() == function.name).nth(function.occurrence);
-    found.ok_or_else(|| program.errors().first().cloned().unwrap_or_else(|| invalid!("{} has no function @{}", program.name(), function.name)))
+    found.ok_or_else(|| {
+        program
+            .errors()
+            .first()
+            .cloned()
+            .unwrap_or_else(|| invalid!("{} has no function @{}", program.name(), function.name))
+    })
 }

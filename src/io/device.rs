@@ -22,12 +22,19 @@ impl Device {
     pub fn tensor(&self, name: &str, spec: &Spec) -> Result<Option<Tensor>> {
         let read = || {
             let Some(array) = self.arrays.get(name) else {
-                let raw = ["bin", "raw"].map(|extension| self.path.join(format!("{name}.{extension}"))).into_iter().find(|path| path.is_file());
-                return raw.map(|path| Ok(super::raw(spec.clone(), &super::read(&path)?)?.tensor.reinterpret(spec.clone()))).transpose();
+                let raw = ["bin", "raw"]
+                    .map(|extension| self.path.join(format!("{name}.{extension}")))
+                    .into_iter()
+                    .find(|path| path.is_file());
+                return raw
+                    .map(|path| Ok(super::raw(spec.clone(), &super::read(&path)?)?.tensor.reinterpret(spec.clone())))
+                    .transpose();
             };
             let (found, dtype) = (&array.tensor, spec.dtype());
-            let stands_in = (array.is_opaque && dtype.is_float()) || (dtype.bits() < 8 && dtype.is_integer() && found.dtype().is_integer());
-            let fits = found.len() == spec.len() && (found.dtype() == dtype || (stands_in && found.dtype().width() == dtype.width()));
+            let stands_in = (array.is_opaque && dtype.is_float())
+                || (dtype.bits() < 8 && dtype.is_integer() && found.dtype().is_integer());
+            let fits = found.len() == spec.len()
+                && (found.dtype() == dtype || (stands_in && found.dtype().width() == dtype.width()));
             ensure!(fits, "expected {spec}, found {}", found.spec());
             Tensor::from_raw(spec.clone(), found.bytes()).map(Some)
         };

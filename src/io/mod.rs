@@ -13,9 +13,9 @@ use std::path::Path;
 
 pub(crate) use archive::{Arrays, flatten, read_arrays, write_arrays};
 pub(crate) use arguments::{Binder, Given, raw};
-pub(crate) use samples::{for_each_sample, split_samples};
 pub(crate) use device::Device;
 pub(crate) use npy::{Array, read_npy, write_npy};
+pub(crate) use samples::{for_each_sample, split_samples};
 
 use crate::error::ensure;
 use crate::{Error, Result};

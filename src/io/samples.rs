@@ -47,7 +47,10 @@ pub(crate) fn for_each_sample(path: &Path, visit: &mut dyn FnMut(Arrays) -> Resu
 fn stream(path: &Path, visit: &mut dyn FnMut(Arrays) -> Result<()>) -> Result<bool> {
     /// Each array takes an open file.
     const MOST_ARRAYS: usize = 64;
-    let open = || zip::ZipArchive::new(BufReader::new(File::open(path)?)).map_err(|error| invalid!("not a readable .npz file: {error}"));
+    let open = || {
+        zip::ZipArchive::new(BufReader::new(File::open(path)?))
+            .map_err(|error| invalid!("not a readable .npz file: {error}"))
+    };
     let count = open()?.len();
     if count > MOST_ARRAYS {
         return Ok(false);

@@ -33,10 +33,14 @@ impl Display for Dense {
         match &self.data {
             DenseData::Missing(text) => f.write_str(text)?,
             DenseData::Full(tensor) if tensor.spec().is_empty() => f.write_str("dense<>")?,
-            DenseData::Full(tensor) if tensor.len() > LONGEST_LISTED && tensor.dtype().bits() >= 8 && tensor.dtype() != DType::String => {
+            DenseData::Full(tensor)
+                if tensor.len() > LONGEST_LISTED && tensor.dtype().bits() >= 8 && tensor.dtype() != DType::String =>
+            {
                 write!(f, "dense<\"0x{}\">", hex::encode_upper(tensor.bytes()))?;
             }
-            DenseData::Full(tensor) | DenseData::Splat(tensor) => write!(f, "dense<{}>", Nested(tensor, Notation::Mlir))?,
+            DenseData::Full(tensor) | DenseData::Splat(tensor) => {
+                write!(f, "dense<{}>", Nested(tensor, Notation::Mlir))?
+            }
         }
         write!(f, " : {:#}", self.ty)
     }
@@ -76,7 +80,9 @@ fn field(value: &Attribute) -> String {
 
 impl Display for Attribute {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let number = |f: &mut Formatter<'_>, tensor: Tensor| write!(f, "{} : {}", Nested(&tensor, Notation::Mlir), tensor.dtype());
+        let number = |f: &mut Formatter<'_>, tensor: Tensor| {
+            write!(f, "{} : {}", Nested(&tensor, Notation::Mlir), tensor.dtype())
+        };
         match self {
             Attribute::Unit => f.write_str("unit"),
             Attribute::Bool(value) => value.fmt(f),
@@ -87,15 +93,24 @@ impl Display for Attribute {
             Attribute::Type(ty) => write!(f, "{ty:#}"),
             Attribute::Array(items) => write_list(f, "[", items, "]"),
             Attribute::DenseArray(tensor) => {
-                let items: Vec<_> = (0..tensor.len()).map(|at| element(tensor.dtype(), tensor.item(at), Notation::Mlir)).collect();
-                write_list(f, &format!("array<{}{}", tensor.dtype(), if items.is_empty() { "" } else { ": " }), &items, ">")
+                let items: Vec<_> =
+                    (0..tensor.len()).map(|at| element(tensor.dtype(), tensor.item(at), Notation::Mlir)).collect();
+                write_list(
+                    f,
+                    &format!("array<{}{}", tensor.dtype(), if items.is_empty() { "" } else { ": " }),
+                    &items,
+                    ">",
+                )
             }
             Attribute::Dict(entries) => entries.fmt(f),
             Attribute::Dense(dense) => dense.fmt(f),
-            Attribute::Enum { dialect, kind, case } if kind == "result_accuracy_mode" => write!(f, "#{dialect}.{kind}<{case}>"),
+            Attribute::Enum { dialect, kind, case } if kind == "result_accuracy_mode" => {
+                write!(f, "#{dialect}.{kind}<{case}>")
+            }
             Attribute::Enum { dialect, kind, case } => write!(f, "#{dialect}<{kind} {case}>"),
             Attribute::Record(name, fields) => {
-                let fields: Vec<_> = visible(fields).into_iter().map(|(key, value)| format!("{key} = {}", field(value))).collect();
+                let fields: Vec<_> =
+                    visible(fields).into_iter().map(|(key, value)| format!("{key} = {}", field(value))).collect();
                 write_list(f, &format!("#{name}<{}", if name == "stablehlo.conv" { "raw " } else { "" }), &fields, ">")
             }
             Attribute::ConstBytes(bytes) => write!(f, "#tfl<const_bytes : \"0x{}\">", hex::encode_upper(bytes)),
@@ -131,7 +146,12 @@ impl Printer<'_> {
         let is_allowed = !own.is_empty() && (own.bytes().all(|byte| byte.is_ascii_digit()) || Name(&own).is_bare());
         let name = self.names.entry(id).or_insert_with(|| {
             let spare = (self.taken.len()..).map(|number| format!("v{number}"));
-            is_allowed.then_some(own).into_iter().chain(spare).find(|name| self.taken.insert(name.clone())).unwrap_or_default()
+            is_allowed
+                .then_some(own)
+                .into_iter()
+                .chain(spare)
+                .find(|name| self.taken.insert(name.clone()))
+                .unwrap_or_default()
         });
         format!("%{name}")
     }
@@ -146,7 +166,8 @@ impl Printer<'_> {
 
     /// A tensor's name, as the converter keeps it.
     fn location(&self, ids: &[ValueId]) -> String {
-        let named = ids.first().and_then(|id| self.function.values.get(id.0)).filter(|value| value.tensor_index.is_some());
+        let named =
+            ids.first().and_then(|id| self.function.values.get(id.0)).filter(|value| value.tensor_index.is_some());
         named.map_or(String::new(), |value| format!(" loc({})", Scalar::quote(value.name.as_bytes())))
     }
 
@@ -161,14 +182,23 @@ impl Printer<'_> {
         if !op.attributes.is_empty() {
             write!(f, " {}", op.attributes)?;
         }
-        writeln!(f, " : {:#}{}", Type::Function(self.types(&op.operands), self.types(&op.results)), self.location(&op.results))
+        writeln!(
+            f,
+            " : {:#}{}",
+            Type::Function(self.types(&op.operands), self.types(&op.results)),
+            self.location(&op.results)
+        )
     }
 
     fn region(&mut self, f: &mut Formatter<'_>, region: &Region, indent: usize, shows_arguments: bool) -> fmt::Result {
         f.write_str("{\n")?;
         for (number, Block { arguments, ops }) in region.blocks.iter().enumerate() {
             if number > 0 || (shows_arguments && !arguments.is_empty()) {
-                let declared: Vec<_> = arguments.iter().zip(self.types(arguments)).map(|(&id, ty)| format!("{}: {ty:#}", self.name(id))).collect();
+                let declared: Vec<_> = arguments
+                    .iter()
+                    .zip(self.types(arguments))
+                    .map(|(&id, ty)| format!("{}: {ty:#}", self.name(id)))
+                    .collect();
                 writeln!(f, "{:indent$}^bb{number}({}):", "", declared.join(", "))?;
             }
             ops.iter().try_for_each(|op| self.op(f, op, indent + 2))?;
@@ -178,13 +208,16 @@ impl Printer<'_> {
 }
 
 fn with_attributes(ty: &Type, attributes: Option<&Attributes>) -> String {
-    attributes.filter(|attributes| !attributes.is_empty()).map_or_else(|| format!("{ty:#}"), |attributes| format!("{ty:#} {attributes}"))
+    attributes
+        .filter(|attributes| !attributes.is_empty())
+        .map_or_else(|| format!("{ty:#}"), |attributes| format!("{ty:#} {attributes}"))
 }
 
 impl Display for Function {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let mut printer = Printer::new(self);
-        let (dialect, visibility) = (if self.is_tfr { "tfr" } else { "func" }, if self.is_private { "private " } else { "" });
+        let (dialect, visibility) =
+            (if self.is_tfr { "tfr" } else { "func" }, if self.is_private { "private " } else { "" });
         let inputs = self.inputs.iter().enumerate().map(|(position, ty)| {
             let declared = with_attributes(ty, self.input_attributes.get(position));
             match self.entry().and_then(|block| block.arguments.get(position)) {
@@ -192,8 +225,17 @@ impl Display for Function {
                 None => declared,
             }
         });
-        write_list(f, &format!("  {dialect}.func {visibility}@{}(", Name(&self.name)), &inputs.collect::<Vec<_>>(), ")")?;
-        let results = self.results.iter().enumerate().map(|(position, ty)| with_attributes(ty, self.result_attributes.get(position)));
+        write_list(
+            f,
+            &format!("  {dialect}.func {visibility}@{}(", Name(&self.name)),
+            &inputs.collect::<Vec<_>>(),
+            ")",
+        )?;
+        let results = self
+            .results
+            .iter()
+            .enumerate()
+            .map(|(position, ty)| with_attributes(ty, self.result_attributes.get(position)));
         write_list(f, " -> (", &results.collect::<Vec<_>>(), ")")?;
         if !self.attributes.is_empty() {
             write!(f, " attributes {}", self.attributes)?;

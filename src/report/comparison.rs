@@ -19,7 +19,9 @@ fn decibels(sqnr: Option<f64>) -> String {
 /// `tensor<2x!quant.uniform<i8:f32, 0.5:1>>` as `2xqi8`.
 fn short_type(ty: &str) -> String {
     let inner = ty.strip_prefix("tensor<").and_then(|rest| rest.strip_suffix('>')).unwrap_or(ty);
-    inner.split_once("!quant.uniform<").map_or(inner.into(), |(shape, rest)| format!("{shape}q{}", rest.split([':', '<']).next().unwrap_or_default()))
+    inner
+        .split_once("!quant.uniform<")
+        .map_or(inner.into(), |(shape, rest)| format!("{shape}q{}", rest.split([':', '<']).next().unwrap_or_default()))
 }
 
 impl Row {
@@ -35,8 +37,24 @@ impl fmt::Display for Summary {
             return writeln!(f, "{} @{}: {}", self.status.label(), self.name.escape_debug(), self.message);
         }
         let side = if self.integer { "integer" } else { "simulated" };
-        writeln!(f, "@{}: {side} against float execution, {}", self.name.escape_debug(), count(self.samples as usize, "sample"))?;
-        let mut table = Table::new(&["value", "op", ">line", "type", ">SQNR dB", ">own dB", ">cosine", ">max LSB", ">saturated", ">differing"]);
+        writeln!(
+            f,
+            "@{}: {side} against float execution, {}",
+            self.name.escape_debug(),
+            count(self.samples as usize, "sample")
+        )?;
+        let mut table = Table::new(&[
+            "value",
+            "op",
+            ">line",
+            "type",
+            ">SQNR dB",
+            ">own dB",
+            ">cosine",
+            ">max LSB",
+            ">saturated",
+            ">differing",
+        ]);
         for row in self.values.iter().filter(|row| row.is_informative()) {
             table.row([
                 row.at.value.clone(),
@@ -53,14 +71,26 @@ impl fmt::Display for Summary {
         }
         write!(f, "{table}")?;
         for (number, result) in self.results.iter().enumerate() {
-            let agreement = result.top1_agreement.map_or(String::new(), |share| format!(", top-1 agreement {:.1}%", 100.0 * share));
-            writeln!(f, "result {number}: SQNR {}{}{agreement}", decibels(result.sqnr_db), if result.sqnr_db.is_some() { " dB" } else { "" })?;
+            let agreement =
+                result.top1_agreement.map_or(String::new(), |share| format!(", top-1 agreement {:.1}%", 100.0 * share));
+            writeln!(
+                f,
+                "result {number}: SQNR {}{}{agreement}",
+                decibels(result.sqnr_db),
+                if result.sqnr_db.is_some() { " dB" } else { "" }
+            )?;
         }
         if !self.blame.is_empty() {
             let mut table = Table::new(&["kept in float", "op", "kind", ">output gains", "widest channel"]);
             for blame in self.blame.iter().take(BLAME_SHOWN) {
                 let stretch = blame.stretch.map_or(String::new(), |stretch| format!(" ({stretch:.1}x the median)"));
-                table.row([blame.at.value.clone(), blame.at.op.clone(), blame.kind.into(), format!("{:+.1} dB", blame.gain_db), cell(blame.channel) + &stretch]);
+                table.row([
+                    blame.at.value.clone(),
+                    blame.at.op.clone(),
+                    blame.kind.into(),
+                    format!("{:+.1} dB", blame.gain_db),
+                    cell(blame.channel) + &stretch,
+                ]);
             }
             write!(f, "\n{table}")?;
         }

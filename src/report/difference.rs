@@ -31,17 +31,26 @@ impl fmt::Display for FunctionDiff {
                     }
                 }
             }
-            for (step, arguments) in difference.steps.iter().enumerate().filter(|(_, arguments)| !arguments.is_empty()) {
+            for (step, arguments) in difference.steps.iter().enumerate().filter(|(_, arguments)| !arguments.is_empty())
+            {
                 let of_step = if difference.steps.len() > 1 { format!(" of step {step}") } else { String::new() };
                 writeln!(f, "  shrunk inputs{of_step}")?;
                 for (name, tensor) in io::flatten("arg", arguments).unwrap_or_default() {
-                    let shown = if tensor.len() <= LONGEST_SHOWN { Nested(&tensor, Notation::Decimal).to_string() } else { "(see --reproducer)".into() };
+                    let shown = if tensor.len() <= LONGEST_SHOWN {
+                        Nested(&tensor, Notation::Decimal).to_string()
+                    } else {
+                        "(see --reproducer)".into()
+                    };
                     writeln!(f, "    {name} = {shown} : {}", tensor.spec())?;
                 }
             }
         }
         if !self.ops.is_empty() {
-            writeln!(f, "ops whose results differ on the same operands:\n{}", deviation_table(&self.ops, ["first", "second"]))?;
+            writeln!(
+                f,
+                "ops whose results differ on the same operands:\n{}",
+                deviation_table(&self.ops, ["first", "second"])
+            )?;
         }
         Ok(())
     }
@@ -53,7 +62,16 @@ pub(crate) fn deviation_table<'a>(deviations: impl IntoIterator<Item = &'a Devia
     let mut table = Table::new(&["value", "op", ">line", ">differing", ">largest", "first at", &expected, &actual]);
     for Deviation { at, elements, distance, first, .. } in deviations {
         let (share, index) = (format!("{} of {elements}", distance.faults), format!("{:?}", first.index));
-        table.row([at.value.clone(), at.op.clone(), cell(at.line), share, distance.largest(), index, first.expected.clone(), first.actual.clone()]);
+        table.row([
+            at.value.clone(),
+            at.op.clone(),
+            cell(at.line),
+            share,
+            distance.largest(),
+            index,
+            first.expected.clone(),
+            first.actual.clone(),
+        ]);
     }
     table
 }

@@ -8,11 +8,24 @@ use crate::{Error, Result};
 
 fn render(template: &str, title: &str, functions: &impl serde::Serialize) -> Result<String> {
     let mut environment = Environment::new();
-    environment.add_filter("fixed", |value: Option<f64>, digits: usize| value.map_or("–".into(), |value| format!("{value:.digits$}")));
-    environment.add_filter("short", |value: f64| if value == 0.0 || (1e-2..1e4).contains(&value.abs()) { format!("{value:.2}") } else { format!("{value:.1e}") });
-    let templates = [("page.html", include_str!("templates/page.html")), ("figures.html", include_str!("templates/figures.html")), ("body.html", template)];
-    templates.into_iter().try_for_each(|(name, source)| environment.add_template(name, source)).map_err(Error::invalid)?;
-    let page = environment.get_template("body.html").and_then(|template| template.render(context! { title, functions => minijinja::Value::from_serialize(functions) }));
+    environment.add_filter("fixed", |value: Option<f64>, digits: usize| {
+        value.map_or("–".into(), |value| format!("{value:.digits$}"))
+    });
+    environment.add_filter("short", |value: f64| {
+        if value == 0.0 || (1e-2..1e4).contains(&value.abs()) { format!("{value:.2}") } else { format!("{value:.1e}") }
+    });
+    let templates = [
+        ("page.html", include_str!("templates/page.html")),
+        ("figures.html", include_str!("templates/figures.html")),
+        ("body.html", template),
+    ];
+    templates
+        .into_iter()
+        .try_for_each(|(name, source)| environment.add_template(name, source))
+        .map_err(Error::invalid)?;
+    let page = environment.get_template("body.html").and_then(|template| {
+        template.render(context! { title, functions => minijinja::Value::from(minijinja::value::Serde(functions)) })
+    });
     page.map_err(Error::invalid)
 }
 

@@ -52,7 +52,12 @@ impl Comparison {
         let mut expected = Vec::new();
         for steps in samples {
             let float = session.record_last(steps, &mut watch)?;
-            expected.push(self.outputs(&float).into_iter().map(|output| output.map_or(Vec::new(), Tensor::reals)).collect::<Vec<_>>());
+            expected.push(
+                self.outputs(&float)
+                    .into_iter()
+                    .map(|output| output.map_or(Vec::new(), Tensor::reals))
+                    .collect::<Vec<_>>(),
+            );
         }
         let carried = samples.iter().map(|steps| self.carried(steps)).collect::<Result<Vec<_>>>()?;
         let simulated = Options { observed: false, ..self.quantized.options().in_mode(Mode::Simulated) };
@@ -70,7 +75,11 @@ impl Comparison {
         let (baseline, producers) = (output_db(&simulated)?, self.entry.ir().producers());
         let experiments = self.experiments(total, &session.record_last(first, &mut watch)?);
         let tried = experiments.par_iter().filter_map(|Experiment { row, kind, kept_float, replaced }| {
-            let gain_db = match output_db(&Options { kept_float: kept_float.clone(), replaced: replaced.clone(), ..simulated.clone() }) {
+            let gain_db = match output_db(&Options {
+                kept_float: kept_float.clone(),
+                replaced: replaced.clone(),
+                ..simulated.clone()
+            }) {
                 // Some users of a value, such as a loop, hold it to its written type.
                 Err(error) if error.kind() != ErrorKind::Interrupted => return None,
                 db => db.map(|db| db - baseline),
@@ -101,18 +110,30 @@ impl Comparison {
                 copies.entry(origin).or_default().push(to);
             }
         }
-        let biases: HashMap<ValueId, ValueId> = function.ops().filter_map(|op| {
-            let [_, weights, bias] = ops::find(&op.name)?.bias?;
-            Some((*op.operands.get(weights)?, *op.operands.get(bias)?))
-        }).collect();
+        let biases: HashMap<ValueId, ValueId> = function
+            .ops()
+            .filter_map(|op| {
+                let [_, weights, bias] = ops::find(&op.name)?.bias?;
+                Some((*op.operands.get(weights)?, *op.operands.get(bias)?))
+            })
+            .collect();
         let is_bias: HashSet<_> = biases.values().collect();
 
-        let rounded = self.rows.iter().zip(&total.values).enumerate().filter(|(_, (row, sums))| sums.range.is_some() && !origins.contains_key(&row.0));
+        let rounded = self
+            .rows
+            .iter()
+            .zip(&total.values)
+            .enumerate()
+            .filter(|(_, (row, sums))| sums.range.is_some() && !origins.contains_key(&row.0));
         let experiments = rounded.filter_map(|(row, (&(id, is_constant), sums))| {
             let op = producers[&id];
             let mut kept_float: HashSet<_> = copies.get(&id).into_iter().flatten().copied().chain([id]).collect();
             if !is_constant {
-                let of_constant = op.operands.first().and_then(|operand| producers.get(operand)).is_some_and(|op| op.role() == Some(Role::Constant));
+                let of_constant = op
+                    .operands
+                    .first()
+                    .and_then(|operand| producers.get(operand))
+                    .is_some_and(|op| op.role() == Some(Role::Constant));
                 let is_dequantize = op.role() == Some(Role::Quantize) && quant(id).is_none();
                 let kind = if of_constant && op.operands.len() == 1 { "weights" } else { "activation" };
                 return (!is_dequantize).then_some(Experiment { row, kind, kept_float, replaced: HashMap::new() });
@@ -120,7 +141,8 @@ impl Comparison {
             // Within one file the float weights are the quantized ones, and there is nothing to regain.
             sums.accumulated.sqnr_db().filter(|_| !is_bias.contains(&id))?;
             let own = [id].into_iter().chain(biases.get(&id).copied().filter(|&bias| quant(bias).is_some()));
-            let replaced: HashMap<_, _> = own.filter_map(|id| Some((id, float.tensor(*self.twins.get(&id)?)?.clone()))).collect();
+            let replaced: HashMap<_, _> =
+                own.filter_map(|id| Some((id, float.tensor(*self.twins.get(&id)?)?.clone()))).collect();
             kept_float.extend(replaced.keys());
             Some(Experiment { row, kind: "weights", kept_float, replaced })
         });

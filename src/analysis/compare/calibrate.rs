@@ -35,7 +35,8 @@ fn parts(function: &Function) -> HashMap<ValueId, Part> {
             "tfl.conv_3d" => 4,
             _ => 0,
         };
-        let own = def.bias.into_iter().flat_map(|[_, weights, bias]| [(weights, Part::Weights(axis)), (bias, Part::Exempt)]);
+        let own =
+            def.bias.into_iter().flat_map(|[_, weights, bias]| [(weights, Part::Weights(axis)), (bias, Part::Exempt)]);
         let all = own.chain(def.state.iter().map(|&state| (state, Part::Exempt)));
         let operands = all.filter_map(|(position, part)| Some((*op.operands.get(position)?, part)));
         parts.extend(operands.filter(|(id, _)| producers.get(id).is_some_and(|op| op.role() == Some(Role::Constant))));
@@ -54,14 +55,22 @@ impl Ranges {
 
     pub fn observe(&mut self, plan: &Plan, sample: &Steps) -> Result<()> {
         let (recording, parts) = (plan.session().record_last(sample, &mut watch)?, parts(plan.function()));
-        let floats = recording.values.iter().filter_map(|(id, value)| Some((id, value.as_tensor().filter(|tensor| tensor.dtype() == DType::F32)?)));
+        let floats = recording
+            .values
+            .iter()
+            .filter_map(|(id, value)| Some((id, value.as_tensor().filter(|tensor| tensor.dtype() == DType::F32)?)));
         let ranges = floats.filter_map(|(id, tensor)| {
             let whole = || channel_ranges(&tensor.reals(), &[1, tensor.len()], Some(0));
-            Some((id.0, match parts.get(id) {
-                Some(Part::Exempt) => return None,
-                Some(&Part::Weights(axis)) => Some(channel_ranges(&tensor.reals(), tensor.shape(), Some(axis))).filter(|ranges| !ranges.is_empty()).unwrap_or_else(whole),
-                None => whole(),
-            }))
+            Some((
+                id.0,
+                match parts.get(id) {
+                    Some(Part::Exempt) => return None,
+                    Some(&Part::Weights(axis)) => Some(channel_ranges(&tensor.reals(), tensor.shape(), Some(axis)))
+                        .filter(|ranges| !ranges.is_empty())
+                        .unwrap_or_else(whole),
+                    None => whole(),
+                },
+            ))
         });
         self.merge(Ranges(ranges.collect()));
         Ok(())
@@ -74,13 +83,21 @@ impl Ranges {
     }
 
     fn attributes(ranges: &[[f64; 2]], part: Option<&Part>) -> Result<Attributes> {
-        let dense = |shape: &[usize], ranges: &[[f64; 2]]| Tensor::from_values(Spec::new(shape, DType::F32), ranges.concat()).map(Attribute::dense);
-        let Some(&Part::Weights(axis)) = part else { return Ok(Attributes::default().with("layerStats", dense(&[2], ranges)?)) };
+        let dense = |shape: &[usize], ranges: &[[f64; 2]]| {
+            Tensor::from_values(Spec::new(shape, DType::F32), ranges.concat()).map(Attribute::dense)
+        };
+        let Some(&Part::Weights(axis)) = part else {
+            return Ok(Attributes::default().with("layerStats", dense(&[2], ranges)?));
+        };
         let symmetric: Vec<_> = ranges.iter().map(|[low, high]| [low.min(-high), high.max(-low)]).collect();
         let widest = symmetric.iter().fold(0.0, |widest, range| range[1].max(widest));
-        let mut attributes = Attributes::default().with("layerStats", dense(&[2], &[[-widest, widest]])?).with("narrowRange", Attribute::Bool(true));
+        let mut attributes = Attributes::default()
+            .with("layerStats", dense(&[2], &[[-widest, widest]])?)
+            .with("narrowRange", Attribute::Bool(true));
         if symmetric.len() > 1 {
-            attributes = attributes.with("axisStats", dense(&[symmetric.len(), 2], &symmetric)?).with("axis", Attribute::int(axis as i64));
+            attributes = attributes
+                .with("axisStats", dense(&[symmetric.len(), 2], &symmetric)?)
+                .with("axis", Attribute::int(axis as i64));
         }
         Ok(attributes)
     }
@@ -99,7 +116,14 @@ impl Ranges {
                 let rounded = std::mem::replace(id, ValueId(function.values.len() - 1));
                 renamed.insert(*id, rounded);
                 let (attributes, location) = (Ranges::attributes(ranges, parts.get(&rounded))?, op.location.clone());
-                Ok(Arc::new(Op { name: "quantfork.stats".into(), operands: vec![*id], results: vec![rounded], attributes, location, ..Op::default() }))
+                Ok(Arc::new(Op {
+                    name: "quantfork.stats".into(),
+                    operands: vec![*id],
+                    results: vec![rounded],
+                    attributes,
+                    location,
+                    ..Op::default()
+                }))
             });
             added.collect()
         };
@@ -113,6 +137,11 @@ impl Ranges {
         block.ops = ops;
         function.body = block.into();
         let own = (0..entry.ir().values.len()).map(|id| (ValueId(id), ValueId(id)));
-        Comparison::new(entry, &EntryPoint { module: Arc::new(module), index: entry.index }, own.chain(renamed).collect(), options)
+        Comparison::new(
+            entry,
+            &EntryPoint { module: Arc::new(module), index: entry.index },
+            own.chain(renamed).collect(),
+            options,
+        )
     }
 }

@@ -76,10 +76,21 @@ impl Comparison {
 
     /// The two sides of a `diff`, each run by its own observed plan.
     pub fn of_sides(sides: &[EntryPoint; 2], plans: &[Plan; 2]) -> Result<Comparison> {
-        Ok(Comparison::assemble(plans[0].clone(), &sides[1], plans[1].clone(), None, pairing::twins(&sides[0], &sides[1])?))
+        Ok(Comparison::assemble(
+            plans[0].clone(),
+            &sides[1],
+            plans[1].clone(),
+            None,
+            pairing::twins(&sides[0], &sides[1])?,
+        ))
     }
 
-    fn new(float: &EntryPoint, entry: &EntryPoint, twins: HashMap<ValueId, ValueId>, options: &Options) -> Result<Comparison> {
+    fn new(
+        float: &EntryPoint,
+        entry: &EntryPoint,
+        twins: HashMap<ValueId, ValueId>,
+        options: &Options,
+    ) -> Result<Comparison> {
         let plan = |entry: &EntryPoint, mode| entry.plan(&options.observed().in_mode(mode));
         let (written, simulated) = (plan(entry, Mode::Written)?, plan(entry, Mode::Simulated));
         let reachable = entry.reachable();
@@ -88,16 +99,25 @@ impl Comparison {
         Ok(Comparison::assemble(plan(float, Mode::Float)?, entry, quantized, simulated, twins))
     }
 
-    fn assemble(reference: Plan, entry: &EntryPoint, quantized: Plan, simulated: Option<Plan>, twins: HashMap<ValueId, ValueId>) -> Comparison {
-        let results = entry.ir().ops().flat_map(|op| op.results.iter().map(|&id| (id, op.role() == Some(Role::Constant))));
-        let rows = results.filter(|(id, _)| twins.contains_key(id) && entry.ir().value(*id).ty.element().is_some()).collect();
+    fn assemble(
+        reference: Plan,
+        entry: &EntryPoint,
+        quantized: Plan,
+        simulated: Option<Plan>,
+        twins: HashMap<ValueId, ValueId>,
+    ) -> Comparison {
+        let results =
+            entry.ir().ops().flat_map(|op| op.results.iter().map(|&id| (id, op.role() == Some(Role::Constant))));
+        let rows =
+            results.filter(|(id, _)| twins.contains_key(id) && entry.ir().value(*id).ty.element().is_some()).collect();
         Comparison { reference, entry: entry.clone(), quantized, simulated, twins, rows }
     }
 
     /// The sums of one block of samples.
     pub fn measure(&self, block: &[Steps]) -> Result<Partial> {
         let each: Vec<_> = block.par_iter().map(|steps| self.measure_one(steps)).collect();
-        each.into_iter().try_fold(Partial::default(), |mut sum, partial| partial.map(|partial| sum.merge(partial)).map(|()| sum))
+        each.into_iter()
+            .try_fold(Partial::default(), |mut sum, partial| partial.map(|partial| sum.merge(partial)).map(|()| sum))
     }
 
     fn carried(&self, steps: &Steps) -> Result<Steps> {
@@ -108,7 +128,8 @@ impl Comparison {
         let carried = self.carried(steps)?;
         let float = self.reference.session().record_last(steps, &mut watch)?;
         let quantized = self.quantized.session().record_last(&carried, &mut watch)?;
-        let simulated = self.simulated.as_ref().map(|plan| plan.session().record_last(&carried, &mut watch)).transpose()?;
+        let simulated =
+            self.simulated.as_ref().map(|plan| plan.session().record_last(&carried, &mut watch)).transpose()?;
 
         // An op's own error is what remains when the float op gets the quantized side's operands.
         let mut truth = Truth::new();
@@ -118,10 +139,12 @@ impl Comparison {
             truth.extend(both.map(|(own, _)| (twin, own.clone())));
         }
         if let Some(last) = own_steps.last_mut() {
-            let arguments = self.reference.function().supplied().map(|position| self.reference.function().arguments()[position]);
+            let arguments =
+                self.reference.function().supplied().map(|position| self.reference.function().arguments()[position]);
             for ((value, id), given) in last.iter_mut().zip(arguments).zip(&carried[carried.len() - 1]) {
                 if let (crate::Value::Tensor(tensor), Some(given)) = (value, truth.get(&id).or(given.as_tensor())) {
-                    *tensor = self.reference.carry_tensor(given, tensor.spec().element())?.reinterpret(tensor.spec().clone());
+                    *tensor =
+                        self.reference.carry_tensor(given, tensor.spec().element())?.reinterpret(tensor.spec().clone());
                 }
             }
         }
@@ -130,19 +153,32 @@ impl Comparison {
         let producers = self.entry.ir().producers();
         let values = self.rows.iter().map(|&(id, _)| {
             let twin = self.twins[&id];
-            let Some((actual, expected)) = quantized.tensor(id).zip(float.tensor(twin)).filter(|(a, b)| a.len() == b.len()) else {
+            let Some((actual, expected)) =
+                quantized.tensor(id).zip(float.tensor(twin)).filter(|(a, b)| a.len() == b.len())
+            else {
                 return ValueStatistics::default();
             };
             // An op that only requantizes shares its twin with its operand, which is then what it should have kept.
             let operand = producers[&id].operands.first().filter(|operand| self.twins.get(operand) == Some(&twin));
             let ideal = operand.map_or(forced.tensor(twin), |&operand| quantized.tensor(operand));
-            let mut statistics = ValueStatistics::of(expected, actual, ideal.filter(|ideal| ideal.len() == actual.len()), quantized.grid(id));
-            if let Some(other) = simulated.as_ref().and_then(|simulated| simulated.tensor(id)).filter(|other| other.spec() == actual.spec()) {
+            let mut statistics = ValueStatistics::of(
+                expected,
+                actual,
+                ideal.filter(|ideal| ideal.len() == actual.len()),
+                quantized.grid(id),
+            );
+            if let Some(other) = simulated
+                .as_ref()
+                .and_then(|simulated| simulated.tensor(id))
+                .filter(|other| other.spec() == actual.spec())
+            {
                 statistics.differing = Distance::of(actual, other, Tolerance::EXACT).differing as u64;
             }
             statistics
         });
-        let results = self.outputs(&float).into_iter().zip(&quantized.results).map(|(expected, actual)| match expected.zip(actual.as_tensor()) {
+        let results = self.outputs(&float).into_iter().zip(&quantized.results).map(|(expected, actual)| match expected
+            .zip(actual.as_tensor())
+        {
             Some((expected, actual)) if expected.len() == actual.len() => {
                 let (x, y) = (expected.reals(), actual.reals());
                 (Errors::between(&x, &y), Agreement::of(&x, &y, expected.shape()))

@@ -62,7 +62,9 @@ impl Errors {
     }
 
     pub fn cosine(&self) -> Option<f64> {
-        Some(self.product / (self.signal.sqrt() * self.energy.sqrt())).filter(|cosine| cosine.is_finite()).map(|cosine| cosine.clamp(-1.0, 1.0))
+        Some(self.product / (self.signal.sqrt() * self.energy.sqrt()))
+            .filter(|cosine| cosine.is_finite())
+            .map(|cosine| cosine.clamp(-1.0, 1.0))
     }
 }
 
@@ -105,7 +107,12 @@ pub(super) struct ValueStatistics {
 
 impl ValueStatistics {
     /// `ideal` is the float op's result on the quantized side's operands.
-    pub fn of(expected: &Tensor, actual: &Tensor, ideal: Option<&Tensor>, grid: Option<&Quantization>) -> ValueStatistics {
+    pub fn of(
+        expected: &Tensor,
+        actual: &Tensor,
+        ideal: Option<&Tensor>,
+        grid: Option<&Quantization>,
+    ) -> ValueStatistics {
         let (x, y) = (expected.reals(), actual.reals());
         let mut statistics = ValueStatistics {
             ty: actual.spec().to_string(),
@@ -159,7 +166,8 @@ pub(super) fn channel_ranges(values: &[f64], shape: &[usize], axis: Option<usize
     let Some(&count @ 1..=MOST_CHANNELS) = shape.get(axis) else { return Vec::new() };
     let mut ranges = vec![[0.0f64; 2]; count];
     for (run, channel) in values.chunks(shape[axis + 1..].iter().product::<usize>().max(1)).zip((0..count).cycle()) {
-        ranges[channel] = run.iter().filter(|x| x.is_finite()).fold(ranges[channel], |[low, high], &x| [low.min(x), high.max(x)]);
+        ranges[channel] =
+            run.iter().filter(|x| x.is_finite()).fold(ranges[channel], |[low, high], &x| [low.min(x), high.max(x)]);
     }
     ranges
 }

@@ -54,7 +54,16 @@ pub(crate) struct Summary {
 impl Summary {
     pub fn failed(name: &str, why: &crate::Error) -> Summary {
         let (values, results, blame) = Default::default();
-        Summary { name: name.into(), status: Status::of(why), message: why.to_string(), samples: 0, integer: false, values, results, blame }
+        Summary {
+            name: name.into(),
+            status: Status::of(why),
+            message: why.to_string(),
+            samples: 0,
+            integer: false,
+            values,
+            results,
+            blame,
+        }
     }
 }
 

@@ -44,15 +44,23 @@ impl<'a> Judge<'a> {
         let count = plans[0].function().results.len();
         let sessions = plans.each_ref().map(Plan::session);
         let mut judge = Judge { plans, sessions, tolerance, grids: vec![None; count], magnitudes: vec![0.0; count] };
-        let carried = judge.carry(steps).map_err(|error| unsupported!("the signatures do not match: {}", error.message()))?;
+        let carried =
+            judge.carry(steps).map_err(|error| unsupported!("the signatures do not match: {}", error.message()))?;
         for (plan, steps) in observed.iter().zip(&carried) {
             let Ok(recording) = plan.session().record_last(steps, &mut watch) else { continue };
             let producers = plan.function().producers();
             for (grid, &id) in judge.grids.iter_mut().zip(plan.function().returned()) {
-                let moved = |id: &_| producers.get(id).filter(|op| moves_values(&op.name)).and_then(|op| op.operands.first().copied());
+                let moved = |id: &_| {
+                    producers.get(id).filter(|op| moves_values(&op.name)).and_then(|op| op.operands.first().copied())
+                };
                 // In written mode `stats` reports its range, but rounds nothing.
-                let rounds = |id: &_| plan.options().mode == crate::Mode::Simulated || producers.get(id).is_none_or(|op| op.role() != Some(crate::ops::Role::Stats));
-                let found = std::iter::successors(Some(id), moved).filter(rounds).find_map(|at| recording.grid(at).filter(|grid| at == id || grid.is_per_tensor()));
+                let rounds = |id: &_| {
+                    plan.options().mode == crate::Mode::Simulated
+                        || producers.get(id).is_none_or(|op| op.role() != Some(crate::ops::Role::Stats))
+                };
+                let found = std::iter::successors(Some(id), moved)
+                    .filter(rounds)
+                    .find_map(|at| recording.grid(at).filter(|grid| at == id || grid.is_per_tensor()));
                 *grid = grid.take().or(found.cloned());
             }
         }
@@ -88,12 +96,17 @@ impl<'a> Judge<'a> {
         let fault = |what| Some(Fault { step: 0, result: 0, element: None, what });
         let expected = self.sessions[0].run_all(&before)?;
         let actual = match self.sessions[1].run_all(&after) {
-            Err(error) if matches!(error.kind(), ErrorKind::Invalid | ErrorKind::Mismatch) => return Ok((total, fault(format!("only the side after fails: {error}")))),
+            Err(error) if matches!(error.kind(), ErrorKind::Invalid | ErrorKind::Mismatch) => {
+                return Ok((total, fault(format!("only the side after fails: {error}"))));
+            }
             actual => actual?,
         };
         let count = self.grids.len();
         if expected.len() != actual.len() {
-            return Ok((total, fault(format!("there are {count} results before, and {} after", actual.len() / steps.len()))));
+            return Ok((
+                total,
+                fault(format!("there are {count} results before, and {} after", actual.len() / steps.len())),
+            ));
         }
         for (position, (expected, actual)) in expected.iter().zip(&actual).enumerate() {
             let (step, result) = (position / count, position % count);
@@ -106,9 +119,15 @@ impl<'a> Judge<'a> {
         Ok((total, None))
     }
 
-    fn values(&self, result: usize, expected: &Value, actual: &Value) -> Result<(Distance, Option<(Option<Witness>, String)>)> {
+    fn values(
+        &self,
+        result: usize,
+        expected: &Value,
+        actual: &Value,
+    ) -> Result<(Distance, Option<(Option<Witness>, String)>)> {
         let mut total = Distance::default();
-        let (before, after) = (io::flatten("", std::slice::from_ref(expected))?, io::flatten("", std::slice::from_ref(actual))?);
+        let (before, after) =
+            (io::flatten("", std::slice::from_ref(expected))?, io::flatten("", std::slice::from_ref(actual))?);
         let unlike = || Some((None, format!("is {expected} before, and {actual} after")));
         if before.len() != after.len() {
             return Ok((total, unlike()));
@@ -117,13 +136,22 @@ impl<'a> Judge<'a> {
             let Some([a, b]) = common_type(&self.plans[1], before, after) else { return Ok((total, unlike())) };
             let scale = Scale {
                 magnitude: if a.bytes() == b.bytes() { 0.0 } else { self.magnitudes[result].max(magnitude(&a)) },
-                grid: self.grids[result].as_ref().filter(|grid| grid.check_shape(a.shape()).is_ok() && !a.dtype().is_complex()),
+                grid: self.grids[result]
+                    .as_ref()
+                    .filter(|grid| grid.check_shape(a.shape()).is_ok() && !a.dtype().is_complex()),
             };
             let distance = Distance::between(&a, &b, self.tolerance, scale);
             total.add(distance);
             if let Some(position) = distance.first_fault {
                 let witness = Witness::at(&a, &b, position);
-                let what = format!("at {:?} is {} before, and {} after ({} of {} elements differ)", witness.index, witness.expected, witness.actual, distance.faults.min(a.len()), a.len());
+                let what = format!(
+                    "at {:?} is {} before, and {} after ({} of {} elements differ)",
+                    witness.index,
+                    witness.expected,
+                    witness.actual,
+                    distance.faults.min(a.len()),
+                    a.len()
+                );
                 return Ok((total, Some((Some(witness), what))));
             }
         }
@@ -135,7 +163,10 @@ impl<'a> Judge<'a> {
 pub(super) fn common_type(plan: &Plan, a: &Tensor, b: &Tensor) -> Option<[Tensor; 2]> {
     let (x, y) = (a.spec().element(), b.spec().element());
     let is_real = |element: &crate::tensor::Element| element.expressed().dtype.part().is_float();
-    if a.shape() != b.shape() || x.dtype.is_complex() != y.dtype.is_complex() || (is_real(x) != is_real(y) && !is_storage_of(x, y)) {
+    if a.shape() != b.shape()
+        || x.dtype.is_complex() != y.dtype.is_complex()
+        || (is_real(x) != is_real(y) && !is_storage_of(x, y))
+    {
         return None;
     }
     let first_is_common = match (&x.quant, &y.quant) {

@@ -85,7 +85,17 @@ impl FunctionDiff {
 
     fn new(name: &str, verdict: Verdict) -> FunctionDiff {
         let (status, distance) = (Status::Passed, Distance::default());
-        FunctionDiff { name: name.into(), verdict, status, message: String::new(), trials: 0, distance, difference: None, ops: Vec::new(), values: Vec::new() }
+        FunctionDiff {
+            name: name.into(),
+            verdict,
+            status,
+            message: String::new(),
+            trials: 0,
+            distance,
+            difference: None,
+            ops: Vec::new(),
+            values: Vec::new(),
+        }
     }
 }
 
@@ -105,9 +115,16 @@ pub(crate) fn pair_up(before: &Program, after: &Program, function: Option<&str>)
     }
     let is_alone = chosen.len() == 1;
     let pairs = chosen.into_iter().map(|entry| {
-        let named = candidates.get_mut(entry.name()).and_then(Vec::pop).or_else(|| after.function(Some(function?)).ok());
+        let named =
+            candidates.get_mut(entry.name()).and_then(Vec::pop).or_else(|| after.function(Some(function?)).ok());
         let lone = || after.function(None).ok().filter(|lone| is_alone && before.function(Some(lone.name())).is_err());
-        let missing = || after.errors().first().cloned().unwrap_or_else(|| unsupported!("{} has no function of this name", after.name()));
+        let missing = || {
+            after
+                .errors()
+                .first()
+                .cloned()
+                .unwrap_or_else(|| unsupported!("{} has no function of this name", after.name()))
+        };
         Pair { name: entry.name().into(), sides: named.or_else(lone).map(|other| [entry, other]).ok_or_else(missing) }
     });
     Ok(pairs.collect())
@@ -123,7 +140,13 @@ impl Pair {
     }
 }
 
-fn compare(name: &str, sides: &[EntryPoint; 2], options: &[Options; 2], settings: &Settings, supply: &Supply) -> Result<FunctionDiff> {
+fn compare(
+    name: &str,
+    sides: &[EntryPoint; 2],
+    options: &[Options; 2],
+    settings: &Settings,
+    supply: &Supply,
+) -> Result<FunctionDiff> {
     let plans = [sides[0].plan(&options[0])?, sides[1].plan(&options[1])?];
     let mut given = supply(&plans[0])?;
     if given.is_empty() {
@@ -153,7 +176,9 @@ fn compare(name: &str, sides: &[EntryPoint; 2], options: &[Options; 2], settings
         let draw = |trial| draw(round * trials + trial, flavor);
         judge.forget_magnitudes(flavor);
         // A result of few elements shows its magnitude only over many trials.
-        (0..trials.min(32)).filter(|_| trials > 2).try_for_each(|trial| draw(trial).map(|steps| judge.survey(&steps)))?;
+        (0..trials.min(32))
+            .filter(|_| trials > 2)
+            .try_for_each(|trial| draw(trial).map(|steps| judge.survey(&steps)))?;
         for trial in 0..trials {
             let steps = draw(trial)?;
             let (distance, fault) = match judge.run(&steps) {
@@ -169,19 +194,24 @@ fn compare(name: &str, sides: &[EntryPoint; 2], options: &[Options; 2], settings
                 let parting = parting::find(&observed, &judge.carry(&steps)?, &fault, settings.tolerance);
                 if settings.figures {
                     // Sides that cannot be paired or run to their end have a verdict all the same.
-                    found.values = Comparison::of_sides(sides, &observed).and_then(|both| both.summarize(&both.measure(std::slice::from_ref(&steps))?, &[])).map_or(Vec::new(), |summary| summary.values);
+                    found.values = Comparison::of_sides(sides, &observed)
+                        .and_then(|both| both.summarize(&both.measure(std::slice::from_ref(&steps))?, &[]))
+                        .map_or(Vec::new(), |summary| summary.values);
                 }
                 let (steps, fault) = shrink::shrink(&mut judge, &drawers[0], steps, fault);
                 let inputs = short_inputs(steps.last().map_or(&[], Vec::as_slice))?;
                 (found.verdict, found.status, found.message) = (Verdict::Different, Status::Failed, fault.to_string());
-                found.difference = Some(Difference { fault, flavor: is_drawn.then_some(flavor), parting, inputs, steps });
+                found.difference =
+                    Some(Difference { fault, flavor: is_drawn.then_some(flavor), parting, inputs, steps });
                 return Ok(found);
             }
         }
     }
     match refusal.filter(|_| found.trials == 0) {
         Some(error) => return Err(unsupported!("it fails on every drawn input, so give --inputs: {error}")),
-        None if found.distance.differing > 0 => (found.verdict, found.message) = (Verdict::Rounding, format!("at most {}", found.distance.largest())),
+        None if found.distance.differing > 0 => {
+            (found.verdict, found.message) = (Verdict::Rounding, format!("at most {}", found.distance.largest()))
+        }
         None => {}
     }
     Ok(found)

@@ -34,19 +34,32 @@ pub(super) fn find(plans: &[Plan; 2], steps: &[Steps; 2], fault: &Fault, toleran
     })
 }
 
-fn first_unmatched(plan: &Plan, own: &Recording, other: &Recording, result: usize, tolerance: Tolerance) -> Option<OpRef> {
+fn first_unmatched(
+    plan: &Plan,
+    own: &Recording,
+    other: &Recording,
+    result: usize,
+    tolerance: Tolerance,
+) -> Option<OpRef> {
     let mut by_length: HashMap<usize, Vec<(ValueId, &Tensor)>> = HashMap::new();
     for (id, tensor) in other.values.keys().filter_map(|&id| Some((id, other.tensor(id)?))) {
         by_length.entry(tensor.len()).or_default().push((id, tensor));
     }
     let is_matched = |id: ValueId| {
-        let Some((tensor, candidates)) = own.tensor(id).and_then(|tensor| Some((tensor, by_length.get(&tensor.len())?))) else { return false };
+        let Some((tensor, candidates)) =
+            own.tensor(id).and_then(|tensor| Some((tensor, by_length.get(&tensor.len())?)))
+        else {
+            return false;
+        };
         let start = candidates.partition_point(|candidate| candidate.0 < id).saturating_sub(CANDIDATES / 2);
         let flat = |tensor: &Tensor| match tensor.quantization() {
             Some(quant) if !quant.is_per_tensor() => tensor.clone(),
             _ => tensor.reinterpret(tensor.spec().with_shape([tensor.len()])),
         };
-        let mut pairs = candidates[start..].iter().take(CANDIDATES).filter_map(|(_, candidate)| common_type(plan, &flat(tensor), &flat(candidate)));
+        let mut pairs = candidates[start..]
+            .iter()
+            .take(CANDIDATES)
+            .filter_map(|(_, candidate)| common_type(plan, &flat(tensor), &flat(candidate)));
         pairs.any(|[a, b]| Distance::of(&a, &b, tolerance).faults == 0)
     };
 

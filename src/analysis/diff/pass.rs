@@ -12,7 +12,10 @@ pub(crate) struct Pass(Vec<String>);
 
 impl Pass {
     pub fn new(command: &str) -> Result<Pass> {
-        shlex::split(command).filter(|words| !words.is_empty()).map(Pass).ok_or_else(|| invalid!("--pass is empty, or has an unclosed quote"))
+        shlex::split(command)
+            .filter(|words| !words.is_empty())
+            .map(Pass)
+            .ok_or_else(|| invalid!("--pass is empty, or has an unclosed quote"))
     }
 
     /// The functions of one chunk, each with what the pass makes of it. Fails only if the command cannot start.
@@ -32,7 +35,11 @@ impl Pass {
         };
         match after {
             Ok(after) => pair_up(chunk, &after, function),
-            Err(error) => Ok(chunk.selected(function)?.iter().map(|entry| Pair { name: entry.name().into(), sides: Err(error.clone()) }).collect()),
+            Err(error) => Ok(chunk
+                .selected(function)?
+                .iter()
+                .map(|entry| Pair { name: entry.name().into(), sides: Err(error.clone()) })
+                .collect()),
         }
     }
 }

@@ -41,7 +41,7 @@ impl Number<'_> {
 }
 
 /// The elements of `spec` from raw bytes: all of them, one for all, or for `i1` eight to a byte.
-pub(in crate::import) fn from_bytes(spec: Spec, bytes: &[u8]) -> Result<DenseData> {
+fn from_bytes(spec: Spec, bytes: &[u8]) -> Result<DenseData> {
     let is_bool = spec.dtype() == DType::Bool;
     if bytes.len() == spec.byte_len() {
         Tensor::from_raw(spec, bytes).map(DenseData::Full)

@@ -16,8 +16,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use chunks::{Host, chunks};
-pub(super) use dense::from_bytes as dense_from_bytes;
-pub(super) use types::builtin_element;
 
 use crate::error::invalid;
 use crate::ir::{Attribute, Function, Module, Source, Type, ValueId};

@@ -16,7 +16,7 @@ const TF_QUANTIZED: [(&str, DType); 5] = [
 ];
 
 /// The element type that a bare word names, if it names one.
-pub(in crate::import) fn builtin_element(word: &str) -> Option<ElementType> {
+fn builtin_element(word: &str) -> Option<ElementType> {
     let width = ["i", "si", "ui"].iter().find_map(|prefix| word.strip_prefix(prefix)?.parse::<u32>().ok());
     match (DType::named(word), word.strip_prefix('s').and_then(DType::named)) {
         (Some(dtype), _) => Some(dtype.into()),
