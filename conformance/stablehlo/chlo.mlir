@@ -97,7 +97,7 @@ func.func @main(%a: tensor<2x1xf32>, %b: tensor<3xf32>, %c: tensor<2x3xi32>, %d:
   %4 = "chlo.broadcast_remainder"(%a, %b) : (tensor<2x1xf32>, tensor<3xf32>) -> tensor<2x3xf32>
   %5 = "chlo.broadcast_maximum"(%a, %b) : (tensor<2x1xf32>, tensor<3xf32>) -> tensor<2x3xf32>
   %6 = "chlo.broadcast_minimum"(%a, %b) : (tensor<2x1xf32>, tensor<3xf32>) -> tensor<2x3xf32>
-  %7 = "chlo.broadcast_atan2"(%a, %b) : (tensor<2x1xf32>, tensor<3xf32>) -> tensor<2x3xf32>
+  %7 = "chlo.broadcast_subtract"(%b, %a) : (tensor<3xf32>, tensor<2x1xf32>) -> tensor<2x3xf32>
   %8 = "chlo.broadcast_next_after"(%a, %b) : (tensor<2x1xf32>, tensor<3xf32>) -> tensor<2x3xf32>
   %9 = "chlo.broadcast_complex"(%a, %b) : (tensor<2x1xf32>, tensor<3xf32>) -> tensor<2x3xcomplex<f32>>
   %10 = "chlo.broadcast_compare"(%a, %b) {comparison_direction = #chlo<comparison_direction GT>} : (tensor<2x1xf32>, tensor<3xf32>) -> tensor<2x3xi1>

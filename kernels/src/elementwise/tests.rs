@@ -110,6 +110,14 @@ proptest! {
     }
 }
 
+#[test]
+fn threads_share_a_long_tanh() {
+    let x: Vec<f32> = (0..70_001).map(|i| i as f32 / 9000.0 - 4.0).collect();
+    let [tuned, plain] = [UnaryOp::Tanh.on(Kind::F32), UnaryOp::Tanh.plain(Kind::F32)].map(Option::unwrap);
+    let operand = [bytemuck::cast_slice(&x)];
+    assert!(run(&tuned, operand, x.len()) == run(&plain, operand, x.len()));
+}
+
 /// Compares the fastest exp, tanh, logistic and narrowing conversions with their formulas, on every `step`th f32.
 fn sweep(step: usize) {
     let fastest = *Isa::available().last().unwrap();

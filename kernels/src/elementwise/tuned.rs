@@ -4,6 +4,8 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use num_traits::{Float, WrappingAdd, WrappingMul, WrappingSub};
+use rayon::iter::{IndexedParallelIterator, ParallelIterator};
+use rayon::slice::{ParallelSlice, ParallelSliceMut};
 
 use super::{Binary, BinaryOp, Direction, Kind, Unary, UnaryOp, convert, exponential};
 use crate::float::{BF16, F16, NAN_F32, NAN_F64, canonical_f32};
@@ -118,10 +120,12 @@ pub(super) fn unary(isa: Isa, op: UnaryOp, kind: Kind) -> Option<Unary> {
     })
 }
 
-/// Runs a kernel on aligned copies of the operand, which it may overwrite. Its time dwarfs that of the copies.
+/// Runs a kernel on aligned copies of the operand, which it may overwrite.
+/// Its time dwarfs that of the copies, and pays for threads sooner than that of other ops.
 fn in_blocks(kernel: impl Fn(&mut [f32], &mut [f32]) + Send + Sync + 'static) -> Unary {
     const BLOCK: usize = 256;
-    Unary::new([4], 4, move |[operand], out| {
+    const PIECE_BYTES: usize = 1 << 16;
+    let run = move |operand: &[u8], out: &mut [u8]| {
         let (mut x, mut y) = ([0.0; BLOCK], [0.0; BLOCK]);
         let block = if operand.len() == 4 { 4 } else { 4 * BLOCK };
         for (operand, out) in operand.chunks(block).cycle().zip(out.chunks_mut(block)) {
@@ -130,6 +134,12 @@ fn in_blocks(kernel: impl Fn(&mut [f32], &mut [f32]) + Send + Sync + 'static) ->
             kernel(x, y);
             out.copy_from_slice(cast_slice(y));
         }
+    };
+    Unary::new([4], 4, move |[operand], out| {
+        if operand.len() < 4 * PIECE_BYTES || rayon::current_num_threads() == 1 {
+            return run(operand, out);
+        }
+        operand.par_chunks(PIECE_BYTES).zip(out.par_chunks_mut(PIECE_BYTES)).for_each(|(x, out)| run(x, out));
     })
 }
 

@@ -80,7 +80,6 @@ pub(in crate::ops) fn binary_function(name: &str, dtype: DType) -> Result<Binary
 
 /// A region that only returns one binary op of its arguments.
 pub(in crate::ops) struct KnownOp {
-    pub op: BinaryOp,
     /// The positions of the op's operands among the region's arguments.
     pub arguments: [usize; 2],
     /// The op on the type of those arguments.
@@ -99,5 +98,5 @@ pub(in crate::ops) fn known_region(outer: &Prepare, block: &Block) -> Option<Kno
     if !returns_it || scalar(rhs)? != operand || outer.options().stubs.contains(&only.name) {
         return None;
     }
-    Some(KnownOp { op, arguments: [position(lhs)?, position(rhs)?], function: op.on(operand.dtype().kind().ok()?)? })
+    Some(KnownOp { arguments: [position(lhs)?, position(rhs)?], function: op.on(operand.dtype().kind().ok()?)? })
 }

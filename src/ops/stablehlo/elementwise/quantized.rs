@@ -1,7 +1,9 @@
 //! Quantized operands, as `transforms/StablehloLegalizeQuantToMath.cpp` lowers them.
 
+use std::sync::Arc;
+
 use kernels::elementwise::quantized_sum;
-use kernels::strided::Walk;
+use kernels::strided::{Walk, broadcast_strides};
 
 use crate::error::ensure;
 use crate::eval::via_float;
@@ -52,7 +54,8 @@ pub(super) fn add(op: &mut Prepare, layout: Layout<2>) -> Result<Step> {
         let stored = layout.operands[position].with_shape(layout.stored[position].clone());
         widened(op, &stored, &quant)
     };
-    let conversions = [widen(0)?, widen(1)?];
+    let conversions = Arc::new([widen(0)?, widen(1)?]);
+    explain_add(op, &layout, &conversions, &quant);
     let mut channels = vec![1; layout.shape.len()];
     quant.axis().into_iter().for_each(|axis| channels[axis] = quant.zero_points.len());
     let walk = Walk::broadcast(&layout.shape, [&layout.stored[0], &layout.stored[1], &channels]);
@@ -64,6 +67,27 @@ pub(super) fn add(op: &mut Prepare, layout: Layout<2>) -> Result<Step> {
         sum.apply_broadcast(&walk, [lhs.bytes(), rhs.bytes(), zero_points.bytes()], outputs[0].bytes_mut());
         Ok(())
     }))
+}
+
+fn explain_add(op: &mut Prepare, layout: &Layout<2>, conversions: &Arc<[Prepared; 2]>, result: &Arc<Quantization>) {
+    op.explain(|| {
+        let strides = layout.stored.each_ref().map(|stored| broadcast_strides(stored, layout.shape.len()));
+        let (conversions, result) = (conversions.clone(), result.clone());
+        move |inputs, index, trace| {
+            let mut sum = 0;
+            for (side, name) in ["lhs", "rhs"].into_iter().enumerate() {
+                let position = index.iter().zip(&strides[side]).map(|(&i, &stride)| i * stride as usize).sum();
+                let rescaled = conversions[side].apply_one(&[&inputs[side]])?.get(position).to_i64();
+                trace.note(name, inputs[side].get(position).to_i64());
+                trace.note(format_args!("{name} at the result's scale and zero point"), rescaled);
+                sum += rescaled;
+            }
+            let zero_point = result.zero_points[result.axis().map_or(0, |axis| index[axis])];
+            trace.note("result zero point", zero_point);
+            trace.note("sum - zero point, before clamping", sum.saturating_sub(zero_point));
+            Ok(())
+        }
+    });
 }
 
 /// Takes `operand` to the scale and zero point of `result`, as i32 and unclamped.
