@@ -38,11 +38,11 @@ impl Types {
         self.centred(move |x| rescale.apply(x.abs()))
     }
 
-    /// The sign of `alpha` is applied after the rounding (`reference/leaky_relu.h`).
-    pub fn leaky_relu(self, alpha: f32, rounding: Rounding) -> Map {
+    /// The reference applies the sign of `alpha` after the rounding. With `is_signed`, the multiplier has it.
+    pub fn leaky_relu(self, alpha: f32, rounding: Rounding, is_signed: bool) -> Map {
         let slope = self.operand.scale * alpha / self.result.scale;
-        let [positive, negative] = [self.ratio(), slope.abs()].map(|real| Rescale::new(real.into(), rounding));
-        let sign = if slope < 0.0 { -1 } else { 1 };
+        let sign = if slope < 0.0 && !is_signed { -1 } else { 1 };
+let [positive, negative] = [self.ratio(), slope * sign as f32].map(|real| Rescale::new(real.into(), rounding));
         self.centred(move |x| if x >= 0 { positive.apply(x) } else { negative.apply(x).saturating_mul(sign) })
     }
 

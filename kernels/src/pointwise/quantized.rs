@@ -34,6 +34,22 @@ impl Combine {
     }
 }
 
+/// How the vector loops of LiteRT's optimized add scale each side (`optimized/integer_ops/add.h`).
+#[derive(Clone, Copy, Debug)]
+pub struct Shortcut {
+    /// The right shift is taken off the left shift before the product. Otherwise it follows the product, unrounded.
+    pub is_folded: bool,
+    /// The elements in a turn of the loop. Those left over at the end of a row go the reference's way.
+    pub block: usize,
+}
+
+impl Shortcut {
+    fn apply(self, x: i32, headroom: u32, Multiplier { mantissa, shift }: Multiplier) -> i32 {
+        let (x, shift) = (x << headroom, shift.unsigned_abs().min(31));
+        if self.is_folded { doubling_high_mul(x >> shift, mantissa) } else { doubling_high_mul(x, mantissa) >> shift }
+    }
+}
+
 /// One op's way from two operands, less their zero points, to a result that lacks its own.
 #[derive(Clone, Copy, Debug)]
 pub enum Formula {
@@ -43,6 +59,7 @@ pub enum Formula {
         headroom: u32,
         terms: [Rescale; 2],
         total: Rescale,
+        shortcut: Option<Shortcut>,
     },
     /// Each side is shifted right, for 16-bit scales that are powers of two.
     ShiftedSum {
@@ -57,8 +74,11 @@ pub enum Formula {
     Product(Rescale),
     /// 16 bits by 16 to 8, as fractions, whatever the scales say (`reference/integer_ops/mul.h`).
     NarrowingProduct,
-    /// A product with a fixed-point reciprocal (`reference/div.h`).
-    Quotient(Rescale),
+    /// A product with a fixed-point reciprocal (`reference/div.h`). See [`quotient`] for `wraps`.
+    Quotient {
+        rescale: Rescale,
+        wraps: bool,
+    },
     Prelu {
         positive: Rescale,
         negative: Rescale,
@@ -73,7 +93,20 @@ impl Formula {
         let terms = [types.lhs, types.rhs].map(|side| rescale(f64::from(side.scale) / common));
         let unit = common / f64::from(1 << headroom);
         let unit = if combine == Combine::SquaredDifference { unit * unit } else { unit };
-        Formula::Sum { combine, headroom, terms, total: rescale(unit / f64::from(types.result.scale)) }
+        Formula::Sum { combine, headroom, terms, total: rescale(unit / f64::from(types.result.scale)), shortcut: None }
+    }
+
+    /// Has no effect on any formula but a `Sum`.
+    pub fn with_shortcut(mut self, wanted: Option<Shortcut>) -> Formula {
+        if let Formula::Sum { shortcut, .. } = &mut self {
+            *shortcut = wanted;
+        }
+        self
+    }
+
+    /// How many elements at the start of a row this formula serves. The rest take no shortcut.
+    pub fn served(&self, row: usize) -> usize {
+        if let Formula::Sum { shortcut: Some(Shortcut { block, .. }), .. } = self { row - row % block } else { row }
     }
 
     /// Applies if one side has the result's scale, and the other's is smaller by a power of two.
@@ -99,7 +132,7 @@ impl Formula {
             Formula::Sum { terms, total, .. } => {
                 vec![("lhs factor", terms[0]), ("rhs factor", terms[1]), ("factor", total)]
             }
-            Formula::Product(rescale) | Formula::Quotient(rescale) => vec![("factor", rescale)],
+            Formula::Product(rescale) | Formula::Quotient { rescale, .. } => vec![("factor", rescale)],
             Formula::Prelu { positive, negative } => {
                 vec![("factor from zero up", positive), ("factor below zero", negative)]
             }
@@ -115,10 +148,13 @@ impl Formula {
             value
         };
         match *self {
-            Formula::Sum { combine, headroom, terms, total } => {
+            Formula::Sum { combine, headroom, terms, total, shortcut } => {
                 noted("left shift", headroom as i32);
-                let a = noted("lhs shifted and rescaled", terms[0].apply(a << headroom));
-                let b = noted("rhs shifted and rescaled", terms[1].apply(b << headroom));
+                let scale = |x: i32, term: Rescale| {
+                    shortcut.map_or(term.apply(x << headroom), |shortcut| shortcut.apply(x, headroom, term.multiplier))
+                };
+                let a = noted("lhs shifted and rescaled", scale(a, terms[0]));
+                let b = noted("rhs shifted and rescaled", scale(b, terms[1]));
                 let sum = noted("combined", a.wrapping_add(combine.sign() * b));
                 total.apply(if combine == Combine::SquaredDifference { sum.wrapping_mul(sum) } else { sum })
             }
@@ -135,7 +171,7 @@ impl Formula {
             Formula::NarrowingProduct => {
                 rounding_shift(noted("high half of the product", doubling_high_mul(a << 16, b).min(32767)), 8)
             }
-            Formula::Quotient(rescale) => quotient(a, b, rescale),
+            Formula::Quotient { rescale, wraps } => quotient(a, b, rescale, wraps),
             Formula::Prelu { positive, .. } if a >= 0 => positive.apply(a),
             Formula::Prelu { negative, .. } => negative.apply(a.saturating_mul(b)),
         }
@@ -149,7 +185,18 @@ impl Formula {
 
     /// The op on elements of these kinds: the left side, the right side and the result.
     pub fn on(self, types: Types, kinds: [Kind; 3]) -> Binary {
-        self.tuned(Isa::active(), types, kinds).unwrap_or_else(|| self.plain(types, kinds))
+        let whole = |formula: Formula| {
+            formula.tuned(Isa::active(), types, kinds).unwrap_or_else(|| formula.plain(types, kinds))
+        };
+        let Formula::Sum { shortcut: Some(_), .. } = self else { return whole(self) };
+        let (body, tail, width) = (whole(self), whole(self.with_shortcut(None)), kinds[2].width());
+        Binary::new([width; 2], width, move |operands, out| {
+            let (split, end) = (self.served(out.len() / width) * width, out.len());
+            for (function, range) in [(&body, 0..split), (&tail, split..end)] {
+                let part = operands.map(|bytes| if bytes.len() == end { &bytes[range.clone()] } else { bytes });
+                function.apply(part, &mut out[range]);
+            }
+        })
     }
 
     fn plain(self, types: Types, [lhs, rhs, result]: [Kind; 3]) -> Binary {
@@ -174,7 +221,7 @@ impl Formula {
         }
     }
 
-    /// Loops without branches or saturation, for the factors below 1 that real models have.
+    /// Loops without branches or saturation, for the factors that real models have.
     fn tuned_as<T: Pod + Into<i32>>(self, isa: Isa, types: Types) -> Option<Binary>
     where
         i32: AsPrimitive<T>,
@@ -192,44 +239,73 @@ impl Formula {
         }
         let is_small = size_of::<T>() == 1 || (types.lhs.zero_point, types.rhs.zero_point) == (0, 0);
         Some(match self {
-            Formula::Sum { combine, headroom, terms, total } if combine != Combine::SquaredDifference => {
-                let (lhs, rhs, total) = (Shrink::new(terms[0])?, Shrink::new(terms[1])?, Shrink::new(total)?);
-                let sign = combine.sign();
-                stored!(|a: i32, b: i32| {
-                    total.apply(lhs.apply(a << headroom).wrapping_add(rhs.apply(b << headroom).wrapping_mul(sign)))
-                })
+            Formula::Sum { combine, headroom, terms, total, shortcut } if combine != Combine::SquaredDifference => {
+                let term = |rescale| Scaler::term(rescale, headroom, shortcut);
+                let (lhs, rhs, total, sign) =
+                    (term(terms[0])?, term(terms[1])?, Scaler::new(total, 32)?, combine.sign());
+                stored!(|a, b| total.apply(lhs.apply(a).wrapping_add(rhs.apply(b).wrapping_mul(sign))))
             }
             Formula::LinearSum { factors, shift } => {
                 stored!(|a, b| Formula::LinearSum { factors, shift }.trace(a, b, |_, _| {}))
             }
+            Formula::Product(Rescale { real, rounding: Rounding::F32, .. })
+                if size_of::<T>() == 1 && real.abs() < 64.0 =>
+            {
+                // Adding 1.5 · 2^23 rounds to even, and leaves the integer in the low bits.
+                const ROUNDER: f32 = 12_582_912.0;
+                let (factor, origin) = (real as f32, ROUNDER.to_bits() as i32);
+                stored!(
+                    |a: i32, b| ((a.wrapping_mul(b) as f32 * factor + ROUNDER).to_bits() as i32).wrapping_sub(origin)
+                )
+            }
+            Formula::Prelu { positive, negative } if size_of::<T>() == 1 => {
+                let (positive, negative) = (Scaler::new(positive, 9)?, Scaler::new(negative, 17)?);
+                stored!(|a: i32, b| if a >= 0 { positive.apply(a) } else { negative.apply(a.wrapping_mul(b)) })
+            }
             Formula::Product(rescale) if is_small => {
-                let shrink = Shrink::new(rescale)?;
-                stored!(|a: i32, b| shrink.apply(a.wrapping_mul(b)))
+                let scaler = Scaler::new(rescale, 16 * size_of::<T>() as u32 + 1)?;
+                stored!(|a: i32, b| scaler.apply(a.wrapping_mul(b)))
             }
             _ => return None,
         })
     }
 }
 
-/// [`Multiplier::scale`] for a factor between 0 and 1.
+/// [`Multiplier::scale`] without saturation.
 #[derive(Clone, Copy)]
-struct Shrink {
+struct Scaler {
+    left: u32,
     mantissa: i32,
-    shift: u32,
+    right: u32,
+    /// The bits that `right` drops; none if it does not round.
+    mask: i32,
 }
 
-impl Shrink {
-    fn new(rescale: Rescale) -> Option<Shrink> {
+impl Scaler {
+    /// Applies if no operand of `bits` bits overflows in the left shift.
+    fn new(rescale: Rescale, bits: u32) -> Option<Scaler> {
         let Multiplier { mantissa, shift } = rescale.multiplier;
-        let fits = rescale.rounding == Rounding::Double && mantissa >= 0 && shift <= 0;
-        fits.then_some(Shrink { mantissa, shift: shift.unsigned_abs() })
+        let (left, right) = (shift.max(0) as u32, shift.min(0).unsigned_abs());
+        let fits = rescale.rounding == Rounding::Double && mantissa >= 0 && left <= 32u32.saturating_sub(bits);
+        fits.then(|| Scaler { left, mantissa, right, mask: ((1u32 << right) - 1) as i32 })
+    }
+
+    /// One side of a sum.
+    fn term(rescale: Rescale, headroom: u32, shortcut: Option<Shortcut>) -> Option<Scaler> {
+        let scaler = Scaler { left: headroom, ..Scaler::new(rescale, 32)? };
+        Some(match shortcut {
+            None => scaler,
+            Some(Shortcut { is_folded: false, .. }) => Scaler { mask: 0, ..scaler },
+            Some(_) => Scaler { left: headroom.checked_sub(scaler.right)?, right: 0, mask: 0, ..scaler },
+        })
     }
 
     #[inline(always)]
     fn apply(self, x: i32) -> i32 {
-        let high = (i64::from(x).wrapping_mul(self.mantissa.into()).wrapping_add(1 << 30) >> 31) as i32;
-        let mask = (1i32 << (self.shift & 31)).wrapping_sub(1);
-        (high >> (self.shift & 31)).wrapping_add(i32::from(high & mask > (mask >> 1).wrapping_sub(high >> 31)))
+        let high = (i64::from(x.wrapping_shl(self.left)).wrapping_mul(self.mantissa.into()).wrapping_add(1 << 30) >> 31)
+            as i32;
+        high.wrapping_shr(self.right)
+            .wrapping_add(i32::from(high & self.mask > (self.mask >> 1).wrapping_sub(high >> 31)))
     }
 }
 
@@ -240,14 +316,27 @@ pub fn exact_log2(scale: f32) -> Option<i32> {
 }
 
 /// A zero divisor, which LiteRT leaves undefined, saturates as an infinity would.
-fn quotient(a: i32, b: i32, rescale: Rescale) -> i32 {
+///
+/// For a small quotient LiteRT's last shift is by 32 or more, and for a huge one it is negative. With `wraps`, the
+/// result is what x86-64 makes of that.
+fn quotient(a: i32, b: i32, rescale: Rescale, wraps: bool) -> i32 {
     if b == 0 {
         return a.signum() * i32::MAX;
     }
     let (a, (inverse, inverse_shift)) = (a * b.signum(), reciprocal(b.abs(), 31));
     let headroom = (a ^ (a >> 31)).leading_zeros() as i32 - 1;
     let unscaled = doubling_high_mul(a << headroom, inverse);
-    rescale.times_power_of_two(-inverse_shift - headroom).apply(unscaled)
+    let shift = inverse_shift + headroom - rescale.multiplier.shift;
+    if !wraps || (0..32).contains(&shift) {
+        return rescale.times_power_of_two(-inverse_shift - headroom).apply(unscaled);
+    }
+    let high = doubling_high_mul(unscaled, rescale.multiplier.mantissa);
+    // The shift takes its amount modulo 32, and the 64-bit mask of the rounding modulo 64.
+    if shift & 32 == 0 {
+        rounding_shift(high, shift as u32 & 31)
+    } else {
+        (high >> (shift & 31)).wrapping_add((high >= 0).into())
+    }
 }
 
 /// A comparison of stored integers, each scaled to 8 fraction bits (`comparisons.cc`).
@@ -290,13 +379,17 @@ mod tests {
             let [lhs, rhs, result] = [0, 1, 2].map(|i| Affine { scale: scales[i], zero_point: zero_points[i], min, max });
             let types = Types { lhs, rhs, result };
             let sums = [Combine::Add, Combine::Sub].map(|combine| Formula::sum(&types, combine, headroom, Rounding::Double, false));
-            let product = Formula::Product(Rescale::new((lhs.scale * rhs.scale / result.scale).into(), Rounding::Double));
+            let factor = f64::from(lhs.scale * rhs.scale / result.scale);
+            let products = [Rounding::Double, Rounding::F32].map(|rounding| Formula::Product(Rescale::new(factor, rounding)));
+            let [positive, negative] = [lhs.scale / result.scale, factor as f32].map(|real| Rescale::new(real.into(), Rounding::Double));
+            let shortcuts = [false, true].map(|is_folded| sums[0].with_shortcut(Some(Shortcut { is_folded, block: 8 })));
+            let others = [Formula::linear_sum(&types, Combine::Sub), Some(Formula::Prelu { positive, negative })];
             let run = |function: Binary| {
                 let mut out = [0; 134];
                 function.apply([&a, &b], &mut out);
                 out
             };
-            for formula in sums.into_iter().chain([product]).chain(Formula::linear_sum(&types, Combine::Sub)) {
+            for formula in sums.into_iter().chain(shortcuts).chain(products).chain(others.into_iter().flatten()) {
                 for tuned in Isa::available().into_iter().filter_map(|isa| formula.tuned(isa, types, [kind; 3])) {
                     prop_assert_eq!(run(tuned), run(formula.plain(types, [kind; 3])));
                 }

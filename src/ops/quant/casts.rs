@@ -131,9 +131,8 @@ fn custom_aggregator(op: &mut Prepare) -> Result<Step> {
     for _ in 0..2 {
         op.result_like(&operand.with_shape([]))?;
     }
-    // Methods 3 and later are the ones with a histogram.
-    let bins = if op.attr_or("calibration_method", 0i64)? >= 3 { op.attr_or("num_bins", 0usize)? } else { 0 };
-    op.result_like(&Spec::new([bins], DType::I64))?;
+    op.result_like(&Spec::new([op.attr_or("num_bins", 0usize)?], DType::I64))?;
+
     Ok(Step::kernel(move |inputs, outputs| {
         let values = inputs[0].as_slice::<f32>();
         let (min, max) = values.iter().fold((f32::MAX, f32::MIN), |(min, max), &x| (min.min(x), max.max(x)));

@@ -51,7 +51,7 @@ pub(super) fn grid(quant: &Quantization, shape: &[usize]) -> Result<Grid> {
 }
 
 /// The row-major position of the element at `index`.
-pub(super) fn position(shape: &[usize], index: &[usize]) -> usize {
+pub(in crate::ops) fn position(shape: &[usize], index: &[usize]) -> usize {
     shape.iter().zip(index).fold(0, |position, (size, coordinate)| position * size + coordinate)
 }
 

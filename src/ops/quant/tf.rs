@@ -200,7 +200,9 @@ fn uniform_quantize(op: &mut Prepare) -> Result<Step> {
 fn uniform_dequantize(op: &mut Prepare) -> Result<Step> {
     let [input, _, _] = op.operands()?;
     expect_f32(&op.result(input.shape())?)?;
-    Ok(uniform([Uniform::of(op, "", 1, &input)?], |stored, [from]| from.dequantize(stored.to_i64()).into()))
+    Ok(uniform([Uniform::of(op, "", 1, &input)?], |stored, [from]| {
+        ((stored.to_i64() as f32 - from.zero_point as f32) * from.scale).into()
+    }))
 }
 
 fn uniform_requantize(op: &mut Prepare) -> Result<Step> {

@@ -16,7 +16,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tfl.relu6", |op| relu(op, RELU6_BOUNDS)).rules(&[&RELU, &RELU6]),
     OpDef::new("tfl.relu_n1_to_1", |op| relu(op, Bounds(-1.0, 1.0))).rules(&[&RELU]),
     OpDef::new("tfl.relu_0_to_1", |op| relu(op, Bounds(0.0, 1.0))).rules(&[&RELU]),
-    OpDef::new("tfl.leaky_relu", leaky_relu).rules(&[&LEAKY_RELU_INT8, &RELU]),
+    OpDef::new("tfl.leaky_relu", leaky_relu).rules(&[&LEAKY_RELU_INT8, &LEAKY_RELU_INT16]),
     OpDef::new("tfl.hard_swish", hard_swish),
     OpDef::new("tfl.elu", elu).rules(&[&ELU]),
     OpDef::new("tfl.gelu", gelu),
@@ -26,7 +26,7 @@ pub(super) const OPS: &[OpDef] = &[
 
 const RELU6_BOUNDS: Bounds = Bounds(0.0, 6.0);
 
-const RELU: Rule = rescale_rule("relu.requantize", "The rounding of the quantized relus, and of a 16-bit leaky_relu.");
+const RELU: Rule = rescale_rule("relu.requantize", "The rounding of the quantized relus.");
 
 const RELU6: Rule = Rule {
     name: "relu6.scales",
@@ -40,6 +40,13 @@ const LEAKY_RELU_INT8: Rule = Rule {
     about: "The rounding of an 8-bit leaky_relu; `q8` has multipliers with 8 fraction bits, and ties up.",
     choices: &["double", "double-up", "single", "f32", "f64", "q8"],
     builtin: ["double", "double", "q8", "double", "single"],
+};
+
+const LEAKY_RELU_INT16: Rule = Rule {
+    name: "leaky_relu.int16",
+    about: "The rounding of a 16-bit leaky_relu; `double-signed` applies the sign of alpha before it, not after.",
+    choices: &["double", "double-up", "single", "f32", "f64", "double-signed"],
+    builtin: ["double", "double-signed", "double-signed", "double", "single"],
 };
 
 const ELU: Rule = Rule {
@@ -76,9 +83,9 @@ fn relu(op: &mut Prepare, bounds: Bounds) -> Result<Step> {
 fn leaky_relu(op: &mut Prepare) -> Result<Step> {
     let alpha = op.attr("alpha")?;
     unary(op, Float::Own(FloatFunction::LeakyRelu(alpha)), |op, ends, types| {
-        let rule = if ends.is_8_bit() { &LEAKY_RELU_INT8 } else { &RELU };
+        let rule = if ends.is_8_bit() { &LEAKY_RELU_INT8 } else { &LEAKY_RELU_INT16 };
         let delegated = if op.rule(rule) == "q8" { types.leaky_relu_q8(alpha) } else { None };
-        delegated.or_else(|| Some(types.leaky_relu(alpha, rounding(op, rule))))
+        delegated.or_else(|| Some(types.leaky_relu(alpha, rounding(op, rule), op.rule(rule) == "double-signed")))
     })
 }
 

@@ -1,7 +1,8 @@
 //! The binary ops that have integer kernels with scales: `add`, `sub`, `mul`, `div`, `squared_difference`, `prelu`.
 
-use kernels::elementwise::{BinaryOp, Kind};
-use kernels::pointwise::quantized::{Combine, Formula, Types};
+use std::cmp::Ordering;
+
+use kernels::pointwise::quantized::{Combine, Formula, Shortcut, Types};
 use kernels::pointwise::{Arithmetic, Bounds};
 use kernels::quantize::Affine;
 use kernels::requantize::{Rescale, Rounding};
@@ -11,15 +12,16 @@ use super::types::{Sides, is_scaled, kernel_type, rescale_rule, rounding};
 use crate::error::ensure;
 use crate::eval::{Rule, via_float};
 use crate::ops::common::activation::Activation;
+use crate::ops::quant::position;
 use crate::ops::{Inputs, OpDef, Prepare, Step, Trace};
-use crate::tensor::Scalar;
+use crate::tensor::{Scalar, Spec};
 use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tfl.add", add).strided().rules(&[&INFINITY, &ADD_INT8, &ADD_INT16, &ADD_SHIFTS]),
     OpDef::new("tfl.sub", sub).strided().rules(&[&INFINITY, &ADD_INT8, &ADD_INT16, &ADD_SHIFTS, &SUB_FACTOR]),
     OpDef::new("tfl.mul", mul).strided().rules(&[&INFINITY, &MUL_INT8, &MUL_INT16, &MUL_FACTOR]),
-    OpDef::new("tfl.div", div).strided().rules(&[&INFINITY, &DIV]),
+    OpDef::new("tfl.div", div).strided().rules(&[&INFINITY, &DIV, &DIV_SHIFT]),
     OpDef::new("tfl.squared_difference", squared_difference).strided().rules(&[&SQUARED_DIFFERENCE]),
     OpDef::new("tfl.prelu", prelu).strided().rules(&[&PRELU, &MUL_FACTOR]),
 ];
@@ -33,13 +35,19 @@ const INFINITY: Rule = Rule {
 
 const ADD_INT8: Rule = Rule {
     name: "add.int8",
-    about: "The rounding of each of the three rescales of an 8-bit add or sub; `linear` is one sum of two products \
-            with 21-bit multipliers, rounded once with ties up.",
-    choices: &["double", "double-up", "single", "f32", "f64", "linear"],
-    builtin: ["double", "double", "linear", "double", "single"],
+    about: "The rounding of each of the three rescales of an 8-bit add or sub. `double-blocks` is `double`, but add \
+            shifts its operands without rounding in whole vectors. `linear` is a sum of two products with 21-bit \
+            multipliers, rounded once with ties up.",
+    choices: &["double", "double-up", "single", "f32", "f64", "double-blocks", "linear"],
+    builtin: ["double", "double-blocks", "linear", "double", "single"],
 };
 
-const ADD_INT16: Rule = rescale_rule("add.int16", "The rounding of each of the three rescales of a 16-bit add or sub.");
+const ADD_INT16: Rule = Rule {
+    name: "add.int16",
+    about: "As add.int8, for 16 bits.",
+    choices: &["double", "double-up", "single", "f32", "f64", "double-blocks"],
+    builtin: ["double", "double-blocks", "double-blocks", "double", "single"],
+};
 
 const ADD_SHIFTS: Rule = Rule {
     name: "add.powers_of_two",
@@ -70,6 +78,15 @@ const MUL_FACTOR: Rule = Rule {
 };
 
 const DIV: Rule = rescale_rule("div.requantize", "The rounding of a quantized quotient.");
+
+const DIV_SHIFT: Rule = Rule {
+    name: "div.long_shift",
+    about: "A quantized quotient may end with a shift outside 0 to 31, which C++ leaves undefined: `wrap` is what \
+            x86-64 does, and `exact` what the shift means.",
+    choices: &["wrap", "exact"],
+    builtin: ["wrap", "wrap", "wrap", "exact", "exact"],
+};
+
 const SQUARED_DIFFERENCE: Rule =
     rescale_rule("squared_difference.requantize", "The rounding of each of the three rescales of squared_difference.");
 const PRELU: Rule = rescale_rule("prelu.requantize", "The rounding of a quantized prelu.");
@@ -90,7 +107,11 @@ fn sum(op: &Prepare, sides: &Sides, types: &Types, combine: Combine) -> Result<O
         return Ok(None);
     }
     let single_precision = combine == Combine::Sub && op.rule(&SUB_FACTOR) == "f32";
-    let general = |headroom, rule| Formula::sum(types, combine, headroom, rounding(op, rule), single_precision);
+    let general = |headroom, rule| {
+        let is_optimized = combine == Combine::Add && matches!(op.rule(rule), "double-blocks" | "linear");
+        let shortcut = if is_optimized { shortcut(sides) } else { None };
+        Formula::sum(types, combine, headroom, rounding(op, rule), single_precision).with_shortcut(shortcut)
+    };
     Ok(Some(if sides.lhs.dtype() == DType::I16 {
         let shifted = if op.attr_or("pot_scale_int16", true)? { Formula::shifted_sum(types, combine) } else { None };
         shifted.filter(|_| op.rule(&ADD_SHIFTS) == "shift").unwrap_or_else(|| general(15, &ADD_INT16))
@@ -98,6 +119,24 @@ fn sum(op: &Prepare, sides: &Sides, types: &Types, combine: Combine) -> Result<O
         let linear = Formula::linear_sum(types, combine).filter(|_| op.rule(&ADD_INT8) == "linear");
         linear.unwrap_or_else(|| general(20, &ADD_INT8))
     }))
+}
+
+/// The vector loop that the optimized add picks for these shapes (`reference/process_broadcast_shapes.h`).
+fn shortcut(sides: &Sides) -> Option<Shortcut> {
+    let size = |side: &Spec, back: usize| side.shape().iter().rev().nth(back).copied().unwrap_or(1);
+    let sizes = (0..sides.result.rank()).map(|back| (size(&sides.lhs, back), size(&sides.rhs, back)));
+    // From the last axis on: the runs of axes along which neither side, the left or the right is broadcast.
+    let mut runs: Vec<_> = sizes.filter(|&sizes| sizes != (1, 1)).map(|(lhs, rhs)| lhs.cmp(&rhs)).collect();
+    runs.dedup();
+    let count = |side| runs.iter().filter(|&&run| run == side).count();
+    let most = count(Ordering::Less).max(count(Ordering::Greater));
+    let is_elementwise = runs.first().is_none_or(|run| run.is_eq());
+    match sides.lhs.dtype() {
+        DType::I16 => (most == 0).then_some(Shortcut { is_folded: true, block: 16 }),
+        _ if most > 1 => None,
+        DType::I8 if is_elementwise => Some(Shortcut { is_folded: true, block: 16 }),
+        _ => Some(Shortcut { is_folded: false, block: 8 }),
+    }
 }
 
 fn mul(op: &mut Prepare) -> Result<Step> {
@@ -133,7 +172,8 @@ fn div(op: &mut Prepare) -> Result<Step> {
     fused(op, Arithmetic::Div, |op, sides, types| {
         let factor = types.lhs.scale / (types.rhs.scale * types.result.scale);
         let rescale = Rescale::new(factor.into(), rounding(op, &DIV));
-        Ok((sides.lhs.dtype() == sides.result.dtype()).then_some(Formula::Quotient(rescale)))
+        Ok((sides.lhs.dtype() == sides.result.dtype())
+            .then_some(Formula::Quotient { rescale, wraps: op.rule(&DIV_SHIFT) == "wrap" }))
     })
 }
 
@@ -175,7 +215,7 @@ fn fused(op: &mut Prepare, arithmetic: Arithmetic, choose: Choose) -> Result<Ste
     let (kind, bounds) = (sides.lhs.dtype().kind()?, activation.bounds()?);
     if kind.is_complex() {
         ensure!(activation == Activation::None, "complex numbers take no fused_activation_function");
-        return sides.applying(op, arithmetic.counterpart().and_then(|op: BinaryOp| op.on(kind)));
+        return sides.applying(op, arithmetic.counterpart().and_then(|function| function.on(kind)));
     }
     let is_finite = kind.is_float() && op.rule(&INFINITY) == "clamp";
     plain(op, &sides, arithmetic, if is_finite { bounds.finite(kind) } else { bounds })
@@ -183,7 +223,7 @@ fn fused(op: &mut Prepare, arithmetic: Arithmetic, choose: Choose) -> Result<Ste
 
 fn plain(op: &mut Prepare, sides: &Sides, arithmetic: Arithmetic, bounds: Bounds) -> Result<Step> {
     let (dtype, kind) = (sides.lhs.dtype(), sides.lhs.dtype().kind()?);
-    explain(op, move |[a, b], trace| {
+    explain(op, move |_, [a, b], trace| {
         let (exact, clamped) = match (a, b) {
             (Scalar::Int(a), Scalar::Int(b)) => {
                 let exact = arithmetic.integer(kind, a, b);
@@ -212,8 +252,13 @@ fn scaled(op: &mut Prepare, sides: &Sides, activation: Activation, choose: Choos
     let (min, max) = activation.quantized_range(quant)?;
     let types = Types { lhs, rhs, result: Affine { min: min.into(), max: max.into(), ..result } };
     let Some(formula) = choose(op, sides, &types)? else { return via_float(op, op.def.prepare) };
-    explain(op, move |stored, trace| trace_scaled(&formula, &types, stored.map(|value| value.to_i64() as i32), trace));
-    let kinds: [Kind; 3] = [sides.lhs.dtype().kind()?, sides.rhs.dtype().kind()?, sides.result.dtype().kind()?];
+    let (shape, row) = (sides.result.shape().to_vec(), sides.walk(op)?.row);
+    explain(op, move |index, stored, trace| {
+        let formula =
+            if position(&shape, index) % row < formula.served(row) { formula } else { formula.with_shortcut(None) };
+        trace_scaled(&formula, &types, stored.map(|value| value.to_i64() as i32), trace);
+    });
+    let kinds = [sides.lhs.dtype().kind()?, sides.rhs.dtype().kind()?, sides.result.dtype().kind()?];
     sides.applying(op, Some(formula.on(types, kinds)))
 }
 
@@ -233,8 +278,8 @@ fn trace_scaled(formula: &Formula, types: &Types, [lhs, rhs]: [i32; 2], trace: &
     trace.note(format_args!("clamped to [{min}, {max}]"), formula.at(types, lhs, rhs));
 }
 
-/// Explains an element from the two values that it is made of.
-fn explain(op: &mut Prepare, lines: impl Fn([Scalar; 2], &mut Trace) + Send + Sync + 'static) {
+/// Explains an element from its index and the two values that it is made of.
+fn explain(op: &mut Prepare, lines: impl Fn(&[usize], [Scalar; 2], &mut Trace) + Send + Sync + 'static) {
     let shapes = [0, 1].map(|position| op.stored_shape(position).to_vec());
     op.explain(|| {
         move |inputs: &Inputs, index: &[usize], trace: &mut Trace| {
@@ -242,7 +287,7 @@ fn explain(op: &mut Prepare, lines: impl Fn([Scalar; 2], &mut Trace) + Send + Sy
                 let strides = broadcast_strides(&shapes[side], index.len());
                 inputs[side].get(index.iter().zip(strides).map(|(at, stride)| at * stride as usize).sum())
             };
-            lines([value(0), value(1)], trace);
+            lines(index, [value(0), value(1)], trace);
             Ok(())
         }
     });

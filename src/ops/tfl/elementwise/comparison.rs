@@ -35,7 +35,8 @@ fn compare(op: &mut Prepare, direction: Direction) -> Result<Step> {
         let kind = if dtype == DType::String { Kind::Unsigned(64) } else { dtype.kind()? };
         return sides.applying(op, BinaryOp::Compare(direction).on(kind).filter(|_| is_equality));
     }
-    if !is_scaled(&sides.lhs) {
+    // LiteRT orders integers of 16 bits as they are stored.
+    if !is_scaled(&sides.lhs) || (dtype == DType::I16 && !is_equality) {
         return sides.applying(op, BinaryOp::Compare(direction).on(dtype.kind()?));
     }
     // With a scale of 1 or more, LiteRT shifts by a negative amount.

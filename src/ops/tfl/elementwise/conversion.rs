@@ -40,7 +40,16 @@ fn cast(op: &mut Prepare) -> Result<Step> {
         return Ok(Step::unary(|x, out| out.assign(x.values().map(Scalar::to_f64))));
     }
     let function = conversion(from, to);
-    Ok(Step::unary(move |x, out| function.apply([x.bytes()], out.bytes_mut())))
+    let largest =
+        (to.is_integer() && !from.is_integer() && from != Kind::Bool).then(|| Scalar::Int(result.dtype().range().1));
+    Ok(Step::unary(move |x, out| {
+        function.apply([x.bytes()], out.bytes_mut());
+        // NaN becomes the largest integer.
+        let may_have_nan = || from != Kind::F32 || x.as_slice::<f32>().iter().any(|value| value.is_nan());
+        if let Some(largest) = largest.filter(|_| may_have_nan()) {
+            (0..x.len()).filter(|&at| x.get(at).to_f64().is_nan()).for_each(|at| out.set(at, largest));
+        }
+    }))
 }
 
 /// The number of boundaries that are not above each element (`bucketize.cc`).

@@ -129,11 +129,16 @@ impl Sides {
         Ok(())
     }
 
+    pub fn walk(&self, op: &Prepare) -> Result<Walk<2>> {
+        self.result.check()?;
+        Ok(Walk::broadcast(self.result.shape(), [op.stored_shape(0), op.stored_shape(1)]))
+    }
+
     /// Declares the result, and applies `function`, if the op has one for this type. The op's row must be `strided`.
     pub fn applying(&self, op: &mut Prepare, function: Option<Binary>) -> Result<Step> {
         let function = function.ok_or_else(|| wrong_type(&self.lhs))?;
         op.result(self.result.shape())?;
-        let walk = Walk::broadcast(self.result.shape(), [op.stored_shape(0), op.stored_shape(1)]);
+        let walk = self.walk(op)?;
         Ok(Step::binary(move |a, b, out| function.apply_broadcast(&walk, [a.bytes(), b.bytes()], out.bytes_mut())))
     }
 }
