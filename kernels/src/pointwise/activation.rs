@@ -42,7 +42,7 @@ impl Types {
     pub fn leaky_relu(self, alpha: f32, rounding: Rounding, is_signed: bool) -> Map {
         let slope = self.operand.scale * alpha / self.result.scale;
         let sign = if slope < 0.0 && !is_signed { -1 } else { 1 };
-let [positive, negative] = [self.ratio(), slope * sign as f32].map(|real| Rescale::new(real.into(), rounding));
+        let [positive, negative] = [self.ratio(), slope * sign as f32].map(|real| Rescale::new(real.into(), rounding));
         self.centred(move |x| if x >= 0 { positive.apply(x) } else { negative.apply(x).saturating_mul(sign) })
     }
 
