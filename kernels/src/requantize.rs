@@ -50,4 +50,19 @@ impl Rescale {
             Rounding::F64 => (f64::from(sum) * self.real).round() as i32,
         }
     }
+
+    /// [`Rescale::apply`] for a 64-bit sum, where both double roundings stand for [`Multiplier::scale_wide`].
+    #[inline]
+    pub fn apply_wide(&self, sum: i64) -> i32 {
+        match self.rounding {
+            Rounding::Double | Rounding::DoubleUp => self.multiplier.scale_wide(sum),
+            Rounding::Single => {
+                let shift = (31 - self.multiplier.shift).max(0);
+                let product = i128::from(sum) * i128::from(self.multiplier.mantissa);
+                ((product + ((1 << shift) >> 1)) >> shift).clamp(i32::MIN.into(), i32::MAX.into()) as i32
+            }
+            Rounding::F32 => (sum as f32 * self.real as f32).round_ties_even() as i32,
+            Rounding::F64 => (sum as f64 * self.real).round() as i32,
+        }
+    }
 }

@@ -1,4 +1,8 @@
-//! Quantization of the float input of a hybrid op, a row at a time (LiteRT's `portable_tensor_utils.cc`).
+//! Hybrid ops: float input, integer weights. The input is quantized a row or an image at a time
+//! (LiteRT's `portable_tensor_utils.cc`).
+
+use super::{ConvInt, Epilogue, Ints, with_scratch};
+use crate::simd::vectorized;
 
 /// How a row's scale and zero point are chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -7,6 +11,8 @@ pub enum Scheme {
     Symmetric,
     /// The row's range, widened to hold 0, covers all 256 codes.
     Asymmetric,
+    /// The same in f32 throughout, with ties to even (XNNPACK's `quantization.h`).
+    AsymmetricEven,
 }
 
 /// A quantized row stands for `scale · (stored - zero_point)`.
@@ -18,22 +24,137 @@ pub struct RowQuantization {
 
 /// Quantizes `row` into `out`, which has its length. A row of zeros gets the scale 1.
 pub fn quantize_row(row: &[f32], scheme: Scheme, out: &mut [i8]) -> RowQuantization {
-    let (min, max) = row.iter().fold((0.0f32, 0.0f32), |(min, max), &x| (min.min(x), max.max(x)));
-    if min == max {
-        out.fill(0);
-        return RowQuantization { scale: 1.0, zero_point: 0 };
+    vectorized(
+        #[inline(always)]
+        || {
+            let (min, max) = range(row);
+            match scheme {
+                _ if min == max => {
+                    out.fill(0);
+                    RowQuantization { scale: 1.0, zero_point: 0 }
+                }
+                Scheme::Symmetric => {
+                    let (largest, inverse) = (max.max(-min), 127.0 / max.max(-min));
+                    encode(row, out, |x| (x * inverse).round().max(-127.0));
+                    RowQuantization { scale: largest / 127.0, zero_point: 0 }
+                }
+                Scheme::Asymmetric => {
+                    let scale = (f64::from(max) - f64::from(min)) / 255.0;
+                    let (below, above) = (f64::from(min) / scale, f64::from(max) / scale);
+                    let zero = if 128.0 + below.abs() < 127.0 + above.abs() { -128.0 - below } else { 127.0 - above };
+                    let (zero_point, inverse) = (zero.round() as i8, 1.0 / scale as f32);
+                    encode(row, out, |x| (f32::from(zero_point) + x * inverse).round());
+                    RowQuantization { scale: scale as f32, zero_point: zero_point.into() }
+                }
+                Scheme::AsymmetricEven => {
+                    let inverse = 255.0 / (max - min);
+                    let (below, above) = (min * inverse, max * inverse);
+                    let zero = if (below - 128.0) + (above + 127.0) > 0.0 { -128.0 - below } else { 127.0 - above };
+                    let zero_point = zero.round_ties_even() as i8;
+                    encode(row, out, |x| (x * inverse).round_ties_even() + f32::from(zero_point));
+                    RowQuantization { scale: 1.0 / inverse, zero_point: zero_point.into() }
+                }
+            }
+        },
+    )
+}
+
+/// The least and the greatest of `row` and zero. NaNs are passed over.
+#[inline(always)]
+fn range(row: &[f32]) -> (f32, f32) {
+    let widen = |(min, max): (f32, f32), x: f32| (if x < min { x } else { min }, if x > max { x } else { max });
+    let ((blocks, rest), mut mins, mut maxes) = (row.as_chunks::<8>(), [0.0; 8], [0.0; 8]);
+    for block in blocks {
+        (0..8).for_each(|lane| (mins[lane], maxes[lane]) = widen((mins[lane], maxes[lane]), block[lane]));
     }
-    let (scale, inverse, zero_point, lowest) = match scheme {
-        Scheme::Symmetric => (max.max(-min) / 127.0, 127.0 / max.max(-min), 0, -127),
-        Scheme::Asymmetric => {
-            let scale = (f64::from(max) - f64::from(min)) / 255.0;
-            let (below, above) = (f64::from(min) / scale, f64::from(max) / scale);
-            let zero_point = if 128.0 + below.abs() < 127.0 + above.abs() { -128.0 - below } else { 127.0 - above };
-            (scale as f32, 1.0 / scale as f32, i32::from(zero_point.round() as i8), -128)
+    rest.iter().copied().chain(mins).chain(maxes).fold((0.0, 0.0), widen)
+}
+
+/// Stores the whole numbers that `code` gives, saturated. NaN gives -128.
+#[inline(always)]
+fn encode(row: &[f32], out: &mut [i8], code: impl Fn(f32) -> f32) {
+    // Adding 1.5 · 2^23 leaves the integer in the low bits; unlike a saturating cast, this is vectorized.
+    let low_byte = |x: f32| (if x > -128.0 { x.min(127.0) } else { -128.0 } + 12_582_912.0).to_bits() as i8;
+    out.iter_mut().zip(row).for_each(|(out, &x)| *out = low_byte(code(x)));
+}
+
+/// Where the scales of input and weights meet the integers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// `sum · (weight scale · input scale)`
+    ScalesFirst,
+    /// `(sum · weight scale) · input scale`
+    WeightsFirst,
+}
+
+impl Order {
+    #[inline(always)]
+    pub fn scale(self, sum: i32, weight_scale: f32, input_scale: f32) -> f32 {
+        match self {
+            Order::ScalesFirst => sum as f32 * (weight_scale * input_scale),
+            Order::WeightsFirst => sum as f32 * weight_scale * input_scale,
         }
-    };
-    for (out, x) in out.iter_mut().zip(row) {
-        *out = ((zero_point as f32 + x * inverse).round() as i8).max(lowest);
     }
-    RowQuantization { scale, zero_point }
+}
+
+/// A product or a convolution of floats with integer weights.
+#[derive(Clone, Debug)]
+pub struct HybridConv {
+    pub convolution: ConvInt,
+    /// The images, or rows, each of which is quantized on its own.
+    pub images: usize,
+    pub scheme: Scheme,
+    pub order: Order,
+    /// One for each output channel.
+    pub weight_scales: Vec<f32>,
+}
+
+impl HybridConv {
+    /// `out` is not empty.
+    pub fn run(&self, input: &[f32], epilogue: Epilogue, out: &mut [f32]) {
+        let channels = self.weight_scales.len();
+        let pixels = out.len() / channels / self.images;
+        with_scratch(input.len(), |centered| {
+            with_scratch(self.images, |input_scales| {
+                quantize_images(input, self.scheme, centered, input_scales);
+                self.convolution.run((Ints::I16(centered), 0), (out, 1), |first, sums, out| {
+                    for (pixel, (sums, out)) in
+                        sums.chunks_exact(channels).zip(out.chunks_exact_mut(channels)).enumerate()
+                    {
+                        let input_scale = input_scales[(first + pixel) / pixels];
+                        for (channel, ((out, &sum), &scale)) in
+                            out.iter_mut().zip(sums).zip(&self.weight_scales).enumerate()
+                        {
+                            *out = epilogue.finish(self.order.scale(sum, scale, input_scale), channel);
+                        }
+                    }
+                });
+            });
+        });
+    }
+}
+
+/// Quantizes as many images as `scales` has, and subtracts each one's zero point.
+pub fn quantize_images(input: &[f32], scheme: Scheme, centered: &mut [i16], scales: &mut [f32]) {
+    let len = input.len() / scales.len().max(1);
+    with_scratch(len, |codes| {
+        for (image, scale) in scales.iter_mut().enumerate() {
+            let row = quantize_row(&input[image * len..][..len], scheme, codes);
+            let centered = centered[image * len..].iter_mut().zip(&*codes);
+            centered.for_each(|(out, &code)| *out = i16::from(code) - row.zero_point as i16);
+            *scale = row.scale;
+        }
+    });
+}
+
+/// One output of weights that have a scale for each block of a row, before its bias (`fully_connected.cc`).
+pub fn blockwise_sum(codes: &[i8], row: RowQuantization, weights: &[i8], scales: &[f32]) -> f32 {
+    let block = (codes.len() / scales.len().max(1)).max(1);
+    let (mut products, mut weight_sums) = (0.0, 0.0);
+    for ((codes, weights), scale) in codes.chunks_exact(block).zip(weights.chunks_exact(block)).zip(scales) {
+        let terms = codes.iter().zip(weights).map(|(&code, &weight)| i32::from(code) * i32::from(weight));
+        products += terms.fold(0, i32::wrapping_add) as f32 * scale;
+        weight_sums += scale * weights.iter().fold(0i32, |sum, &weight| sum.wrapping_add(weight.into())) as f32;
+    }
+    (products - row.zero_point as f32 * weight_sums) * row.scale
 }

@@ -2,14 +2,30 @@
 //!
 //! A float sum starts from +0 (or from the output, if asked), takes its terms in order of depth, and multiplies and
 //! adds separately. An integer sum wraps in 32 bits.
+//!
+//! Every product is a [`Task`](task::Task): rows of patches times packed panels. `pointwise`, `windowed` and
+//! `phases` cut a whole operation into tasks, and `simd::gemm` holds the tuned kernels for one task.
 
 mod convolution;
+mod engine;
 mod gemm;
 mod geometry;
 pub mod hybrid;
 mod operands;
+mod panels;
+mod phases;
+mod pointwise;
+mod requantizer;
+mod scratch;
+pub(crate) mod task;
+#[cfg(test)]
+mod tests;
+mod threads;
+mod windowed;
 
-pub use convolution::{ConvF32, Padding};
+pub use convolution::{ConvF32, ConvInt, Padding};
 pub use gemm::{PackedF32, PackedInt, gemm_f32, gemm_int, matmul_f32};
-pub use geometry::{Axis, Geometry};
+pub use geometry::{Axis, Direction, Geometry};
 pub use operands::{Epilogue, Ints, Layout};
+pub use requantizer::{Requantizer, Target};
+pub use scratch::with_scratch;

@@ -59,6 +59,11 @@ pub struct Epilogue<'a> {
 }
 
 impl Epilogue<'_> {
+    /// The epilogue of the columns from `column` on.
+    pub(crate) fn skip(self, column: usize) -> Self {
+        Epilogue { bias: self.bias.map(|bias| &bias[column..]), ..self }
+    }
+
     /// The result for a finished sum.
     #[inline(always)]
     pub fn finish(&self, sum: f32, column: usize) -> f32 {

@@ -1,8 +1,10 @@
 //! Run-time choice of an instruction set. All `unsafe` code of the project lives under this module.
 
+pub(crate) mod gemm;
 mod isa;
 pub mod math;
 pub mod quantize;
+pub(crate) mod rescale;
 pub mod transpose;
 
 pub use isa::{Isa, vectorized};

@@ -1,5 +1,19 @@
 //! Matrix products and convolutions.
+//!
+//! Each op checks its shapes and describes itself as a [`layer::Layer`]. The types of its operands then choose an
+//! arithmetic: `float`, `integer` or `hybrid`.
+
+mod batch_matmul;
+mod convolution;
+mod float;
+mod fully_connected;
+mod hybrid;
+mod integer;
+mod layer;
+mod rules;
+mod transpose_conv;
 
 use crate::ops::Family;
 
-pub(in crate::ops) const OPS: Family = &[];
+pub(in crate::ops) const OPS: Family =
+    &[batch_matmul::OPS, convolution::OPS, fully_connected::OPS, transpose_conv::OPS];

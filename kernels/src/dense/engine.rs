@@ -1,0 +1,159 @@
+//! The choice of a method for a convolution, and what every method reads and writes.
+
+use bytemuck::Zeroable;
+
+use super::panels::{Cut, Packed};
+use super::phases::{self, Phase};
+use super::scratch::with_scratch;
+use super::task::Weight;
+use super::windowed::Windowed;
+use super::{Direction, Epilogue, Geometry, Ints, Layout, pointwise};
+use crate::simd::Isa;
+use crate::simd::gemm::Tuned;
+
+/// An input, as the kernels multiply it.
+pub(super) trait Source<T>: Sync {
+    fn copy(&self, start: usize, out: &mut [T]);
+
+    /// The whole input, if it needs no conversion.
+    fn in_place(&self) -> Option<&[T]> {
+        None
+    }
+}
+
+impl Source<f32> for &[f32] {
+    fn copy(&self, start: usize, out: &mut [f32]) {
+        out.copy_from_slice(&self[start..][..out.len()]);
+    }
+
+    fn in_place(&self) -> Option<&[f32]> {
+        Some(self)
+    }
+}
+
+/// Integers less their zero point, so that padding is 0 and sums need no correction.
+pub(super) struct Centered<'a> {
+    pub isa: Isa,
+    pub values: Ints<'a>,
+    pub zero_point: i32,
+}
+
+impl Source<i16> for Centered<'_> {
+    fn copy(&self, start: usize, out: &mut [i16]) {
+        #[inline(always)]
+        fn center<T: Copy + Into<i16>>(values: &[T], zero_point: i16, out: &mut [i16]) {
+            let values = &values[..out.len()];
+            out.iter_mut().zip(values).for_each(|(out, &value)| *out = value.into().wrapping_sub(zero_point));
+        }
+        let zero_point = self.zero_point as i16;
+        self.isa.run(
+            #[inline(always)]
+            || match self.values {
+                Ints::I8(values) => center(&values[start..], zero_point, out),
+                Ints::U8(values) => center(&values[start..], zero_point, out),
+                Ints::I16(values) => center(&values[start..], zero_point, out),
+            },
+        );
+    }
+}
+
+/// Turns the sums of some pixels, the first of which it is told, into the bytes of their results.
+pub(super) type Convert<'a, S> = &'a (dyn Fn(usize, &[S], &mut [u8]) + Sync);
+
+/// What differs from one run of a product to the next.
+#[derive(Clone, Copy)]
+pub(super) struct Call<'a, W: Weight> {
+    pub isa: Isa,
+    pub input: &'a dyn Source<W::Input>,
+    pub epilogue: Epilogue<'a>,
+    /// With the bytes of one result. Without it the sums are the results.
+    pub convert: Option<(Convert<'a, W::Sum>, usize)>,
+}
+
+impl<W: Weight> Call<'_, W> {
+    /// The bytes of one result.
+    pub fn width(&self) -> usize {
+        self.convert.map_or(size_of::<W::Sum>(), |(_, width)| width)
+    }
+
+    /// Has `compute` write the sums for `out`, which starts at `pixel`, and converts them while they are in the cache.
+    pub fn deliver(&self, pixel: usize, out: &mut [u8], compute: impl FnOnce(&mut [W::Sum])) {
+        let Some((convert, width)) = self.convert else { return compute(bytemuck::cast_slice_mut(out)) };
+        with_scratch(out.len() / width, |sums| {
+            compute(sums);
+            convert(pixel, sums, out);
+        });
+    }
+}
+
+/// A convolution with its filter packed.
+#[derive(Clone, Debug)]
+pub(super) struct Engine<W> {
+    pub geometry: Geometry,
+    method: Method<W>,
+}
+
+#[derive(Clone, Debug)]
+enum Method<W> {
+    Pointwise(Packed<W>),
+    Windowed(Windowed<W>),
+    Phases(Vec<Phase<W>>),
+    /// The formula, for what is empty or too sparse to pad.
+    Plain {
+        values: Vec<W>,
+        layout: Layout,
+        skip_padding: bool,
+    },
+}
+
+impl<W: Tuned> Engine<W> {
+    /// The tuned methods multiply the zeros of padding, which changes no sum of finite weights.
+    /// `skip_padding` rules them out.
+    pub fn new(
+        geometry: Geometry,
+        direction: Direction,
+        values: &[W],
+        layout: Layout,
+        skip_padding: bool,
+    ) -> Engine<W> {
+        let plain = || Method::Plain { values: values.to_vec(), layout, skip_padding };
+        if geometry.depth() == 0 || geometry.pixels() * geometry.output_channels == 0 {
+            return Engine { geometry, method: plain() };
+        }
+        if direction == Direction::Transposed {
+            return Engine { geometry, method: Method::Phases(phases::plan(&geometry, values, layout, skip_padding)) };
+        }
+        let geometry = Geometry { axes: geometry.axes.map(super::Axis::simplified), ..geometry };
+        let method = if geometry.is_pointwise() && !geometry.is_depthwise() {
+            let cut = Cut { groups: geometry.groups, columns: layout.columns / geometry.groups, ..Cut::whole(layout) };
+            Method::Pointwise(Packed::new(values, layout, cut))
+        } else if skip_padding {
+            plain()
+        } else {
+            Windowed::new(&geometry, values, layout).map_or_else(plain, Method::Windowed)
+        };
+        Engine { geometry, method }
+    }
+
+    pub fn run(&self, call: &Call<W>, out: &mut [u8]) {
+        let geometry = &self.geometry;
+        match &self.method {
+            _ if out.is_empty() => {}
+            Method::Pointwise(packed) => pointwise::run(packed.panels(), call, out),
+            Method::Windowed(windowed) => windowed.run(geometry, call, out),
+            Method::Phases(phases) => call.deliver(0, out, |sums| phases::run(phases, geometry, call, sums)),
+            Method::Plain { values, layout, skip_padding } => call.deliver(0, out, |sums| {
+                for (position, sum) in sums.iter_mut().enumerate() {
+                    let channel = position % geometry.output_channels;
+                    let terms = geometry.terms(position).filter(|(_, at)| at.is_some() || !skip_padding);
+                    let total = terms.fold(W::Sum::zeroed(), |total, (k, at)| {
+                        let mut input = [W::Input::zeroed()];
+                        at.inspect(|&at| call.input.copy(at, &mut input));
+                        W::add_term(total, input[0], values[layout.position(k, channel)])
+                    });
+                    *sum = W::finish(total, &call.epilogue, channel);
+                }
+            }),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Weights in the order that the kernels read them.
+
+use super::Layout;
+use super::scratch::Aligned;
+use super::task::{PANEL, Task, Weight};
+use crate::simd::Isa;
+use crate::simd::gemm::{self, Tuned};
+
+/// How a matrix is cut for packing.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cut {
+    /// The depth is `runs · run`. Each run is padded with zeros to a multiple of [`Weight::STEP`].
+    pub runs: usize,
+    pub run: usize,
+    /// Each group of `columns` is padded with zeros to whole panels.
+    pub groups: usize,
+    pub columns: usize,
+}
+
+impl Cut {
+    pub fn whole(layout: Layout) -> Cut {
+        Cut { runs: 1, run: layout.depth, groups: 1, columns: layout.columns }
+    }
+
+    pub fn padded_run<W: Weight>(&self) -> usize {
+        self.run.next_multiple_of(W::STEP)
+    }
+
+    pub fn panel_len<W: Weight>(&self) -> usize {
+        self.runs * self.padded_run::<W>() * PANEL
+    }
+
+    fn group_len<W: Weight>(&self) -> usize {
+        self.columns.div_ceil(PANEL) * self.panel_len::<W>()
+    }
+
+    pub fn packed_len<W: Weight>(&self) -> usize {
+        self.groups * self.group_len::<W>()
+    }
+
+    /// Writes all of `out`, which has [`Cut::packed_len`] items.
+    pub fn pack<W: Weight>(&self, values: &[W], layout: Layout, out: &mut [W]) {
+        if out.is_empty() {
+            return;
+        }
+        let panels_in_group = self.columns.div_ceil(PANEL);
+        for (index, panel) in out.chunks_exact_mut(self.panel_len::<W>()).enumerate() {
+            let first = index % panels_in_group * PANEL;
+            let (column, lanes) = (index / panels_in_group * self.columns + first, PANEL.min(self.columns - first));
+            if lanes < PANEL || self.run != self.padded_run::<W>() {
+                panel.fill(W::zeroed());
+            }
+            for (run, out) in panel.chunks_exact_mut(self.padded_run::<W>() * PANEL).enumerate() {
+                let block = Layout { depth: self.run, columns: lanes, ..layout };
+                pack_block(&values[layout.position(run * self.run, column)..], block, out);
+            }
+        }
+    }
+}
+
+/// Packs at most one panel of columns.
+fn pack_block<W: Weight>(values: &[W], block: Layout, out: &mut [W]) {
+    for (step, out) in out.chunks_exact_mut(PANEL * W::STEP).enumerate() {
+        for part in 0..W::STEP.min(block.depth - step * W::STEP) {
+            let row = &values[block.position(step * W::STEP + part, 0)..];
+            if block.column_stride == 1 && block.columns == PANEL {
+                out.chunks_exact_mut(W::STEP).zip(&row[..PANEL]).for_each(|(out, &value)| out[part] = value);
+            } else {
+                (0..block.columns).for_each(|lane| out[lane * W::STEP + part] = row[lane * block.column_stride]);
+            }
+        }
+    }
+}
+
+/// Packed weights that are kept.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Packed<W> {
+    cut: Cut,
+    values: Aligned<W>,
+}
+
+impl<W: Weight> Packed<W> {
+    pub fn new(values: &[W], layout: Layout, cut: Cut) -> Packed<W> {
+        let mut packed = Aligned::zeroed(cut.packed_len::<W>());
+        cut.pack(values, layout, packed.as_mut_slice());
+        Packed { cut, values: packed }
+    }
+
+    pub fn panels(&self) -> Panels<'_, W> {
+        Panels { cut: self.cut, values: self.values.as_slice() }
+    }
+}
+
+/// Packed weights, wherever they are.
+#[derive(Clone, Copy)]
+pub(super) struct Panels<'a, W> {
+    pub cut: Cut,
+    pub values: &'a [W],
+}
+
+impl<W: Tuned> Panels<'_, W> {
+    /// The columns of all groups.
+    pub fn columns(&self) -> usize {
+        self.cut.groups * self.cut.columns
+    }
+
+    /// Runs `task`, which is that of the first group, for each group. Their inputs are `group_step` apart.
+    pub fn multiply(&self, isa: Isa, task: &Task<W>, group_step: usize, out: &mut [W::Sum]) {
+        for group in 0..self.cut.groups {
+            let column = group * self.cut.columns;
+            let (input, panels) =
+                (&task.input[group * group_step..], &self.values[group * self.cut.group_len::<W>()..]);
+            let task = Task { input, panels, epilogue: task.epilogue.skip(column), ..*task };
+            gemm::run(isa, &task, &mut out[column..]);
+        }
+    }
+
+    /// Roughly the cycles that one row takes, its epilogue included.
+    pub fn cycles_per_row(&self) -> usize {
+        self.values.len() / (PANEL * W::STEP) + self.columns() / 2
+    }
+
+    /// How many rows to take at a time if each needs `bytes` of scratch: few enough for the first cache, unless
+    /// the weights overflow the second and must be fetched again for each block.
+    pub fn rows_per_block(&self, bytes: usize) -> usize {
+        let least = if size_of_val(self.values) > gemm::PANEL_CACHE { 96 } else { 12 };
+        ((16 << 10) / bytes.max(1) / 12 * 12).max(least)
+    }
+}

@@ -1,0 +1,63 @@
+//! Products whose rows lie one after the other: matrix products and 1×1 convolutions.
+
+use bytemuck::Zeroable;
+
+use super::engine::Call;
+use super::panels::{Cut, Panels};
+use super::scratch::with_scratch;
+use super::task::{PANEL, Rows, Task, Terms};
+use super::threads::split;
+use crate::simd::gemm::Tuned;
+
+/// Multiplies as many rows as `out` has. `panels` has one run.
+pub(super) fn run<W: Tuned>(panels: Panels<W>, call: &Call<W>, out: &mut [u8]) {
+    if out.is_empty() {
+        return;
+    }
+    let row_bytes = panels.columns() * call.width();
+    let rows = out.len() / row_bytes;
+    if rows > 1 || panels.cut.groups > 1 {
+        let cycles = rows * panels.cycles_per_row();
+        return split(out, row_bytes, cycles, &|first, out| run_rows(panels, call, first, out));
+    }
+    // A single row is shared by columns. It uses each weight once, so it is slower for each.
+    call.deliver(0, out, |sums| {
+        split(sums, 4 * PANEL, 4 * panels.cycles_per_row(), &|unit, sums| {
+            let values = &panels.values[4 * unit * panels.cut.panel_len::<W>()..];
+            let part = Panels { cut: Cut { columns: sums.len(), ..panels.cut }, values };
+            multiply(part, &Call { epilogue: call.epilogue.skip(4 * PANEL * unit), ..*call }, 0, sums);
+        });
+    });
+}
+
+fn run_rows<W: Tuned>(panels: Panels<W>, call: &Call<W>, first: usize, out: &mut [u8]) {
+    let row_bytes = panels.columns() * call.width();
+    let scratch = panels.columns() * size_of::<W::Sum>() + panels.cut.groups * panels.cut.run * size_of::<W::Input>();
+    let in_place = call.convert.is_none() && call.input.in_place().is_some() && panels.cut.groups == 1;
+    let block = if in_place { out.len() / row_bytes } else { panels.rows_per_block(scratch) };
+    for (index, out) in out.chunks_mut(block * row_bytes).enumerate() {
+        let first = first + index * block;
+        call.deliver(first, out, |sums| multiply(panels, call, first, sums));
+    }
+}
+
+fn multiply<W: Tuned>(panels: Panels<W>, call: &Call<W>, first: usize, sums: &mut [W::Sum]) {
+    let Cut { run, groups, columns, .. } = panels.cut;
+    let (count, step) = (sums.len() / panels.columns(), groups * run);
+    let mut multiply = |input: &[W::Input]| {
+        let (rows, terms) =
+            (Rows::matrix(count, step), Terms::Shared { offsets: &[0], run: panels.cut.padded_run::<W>() });
+        let (out_step, epilogue) = (panels.columns(), call.epilogue);
+        let task = Task { input, rows, terms, panels: panels.values, columns, out_step, epilogue };
+        panels.multiply(call.isa, &task, run, sums);
+    };
+    match call.input.in_place() {
+        Some(input) => multiply(&input[first * step..]),
+        // A padded run reads one value too many, and multiplies it by zero.
+        None => with_scratch(count * step + 1, |input| {
+            call.input.copy(first * step, &mut input[..count * step]);
+            input[count * step] = W::Input::zeroed();
+            multiply(input);
+        }),
+    }
+}

@@ -1,0 +1,206 @@
+//! Every instruction set against the formulas, bit for bit.
+
+use proptest::collection::vec;
+use proptest::prelude::{Just, Strategy, any, prop_assert_eq, prop_oneof, proptest};
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::engine::Centered;
+use super::{
+    Axis, ConvF32, ConvInt, Direction, Epilogue, Geometry, Ints, Layout, PackedF32, Padding, Requantizer, Target,
+};
+use crate::requantize::{Rescale, Rounding};
+use crate::simd::Isa;
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}
+
+/// Values from a linear congruential generator: shrinking thousands of drawn ones would tell nothing.
+fn noise(seed: u64, len: usize) -> impl Iterator<Item = i16> {
+    let next = |state: &u64| Some(state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1));
+    std::iter::successors(Some(seed), next).skip(1).take(len).map(|state| (state >> 48) as i16)
+}
+
+/// Floats of many sizes, and if `special` a few infinities, NaNs and negative zeros.
+fn floats(seed: u64, len: usize, special: bool) -> Vec<f32> {
+    let float = |bits: i16| match bits % 97 {
+        0 if special => [f32::INFINITY, -f32::NAN, -0.0][bits as usize % 3],
+        _ => f32::from(bits) / f32::from(1 + bits.unsigned_abs() % 1000),
+    };
+    noise(seed, len).map(float).collect()
+}
+
+fn bits(values: &[f32]) -> &[u32] {
+    bytemuck::cast_slice(values)
+}
+
+fn axis(most: usize) -> impl Strategy<Value = Axis> {
+    let sizes = (0..=most, 1..=most, 1..4usize, 1..4usize, 1..3usize, -1..3isize);
+    let any = sizes.prop_map(|(input, output, window, stride, dilation, before)| Axis {
+        input,
+        output,
+        window,
+        stride,
+        dilation,
+        before,
+    });
+    prop_oneof![3 => any, 1 => (1..=most).prop_map(|size| Axis { input: size, output: size, ..Axis::UNIT })]
+}
+
+fn geometry() -> impl Strategy<Value = Geometry> {
+    let channels = prop_oneof![
+        (Just(1), 0..9usize, 1..40usize),
+        (2..4usize, 2..5usize, 1..20usize),
+        (2..35usize, Just(1), 1..3usize)
+    ];
+    let depth = prop_oneof![3 => Just(Axis::UNIT), 1 => axis(3)];
+    (1..3usize, depth, axis(7), axis(7), channels).prop_map(|(batch, d, h, w, (groups, inputs, outputs))| Geometry {
+        batch,
+        axes: [d, h, w],
+        input_channels: groups * inputs,
+        output_channels: groups * outputs,
+        groups,
+    })
+}
+
+fn input_len(geometry: &Geometry) -> usize {
+    geometry.batch * geometry.axes.iter().map(|axis| axis.input).product::<usize>() * geometry.input_channels
+}
+
+fn layout(depth: usize, columns: usize, transposed: bool) -> Layout {
+    if transposed { Layout::transposed(depth, columns) } else { Layout::row_major(depth, columns) }
+}
+
+fn check_float_product([rows, depth, columns]: [usize; 3], flags: [bool; 4], seed: u64) {
+    let [transposed, accumulate, biased, special] = flags;
+    let (lhs, rhs) = (floats(seed, rows * depth, special), floats(!seed, depth * columns, special));
+    let (start, bias) = (floats(seed ^ 1, rows * columns, special), floats(seed ^ 2, columns, special));
+    let epilogue = Epilogue { accumulate, bias: biased.then_some(&bias), clamp: biased.then_some((0.0, 1e4)) };
+    let layout = layout(depth, columns, transposed);
+    let formula = |at: usize| {
+        let terms = (0..depth).map(|k| lhs[at / columns * depth + k] * rhs[layout.position(k, at % columns)]);
+        epilogue.finish(terms.fold(if accumulate { start[at] } else { 0.0 }, |sum, term| sum + term), at % columns)
+    };
+    let expected: Vec<f32> = (0..rows * columns).map(formula).collect();
+    for isa in Isa::available() {
+        let mut out = start.clone();
+        PackedF32::new(&rhs, layout).multiply(isa, &lhs, epilogue, &mut out);
+        assert!(bits(&out) == bits(&expected), "{isa:?}");
+    }
+}
+
+fn check_float_convolution(geometry: Geometry, direction: Direction, [skip, special]: [bool; 2], seed: u64) {
+    let (channels, skip) = (geometry.output_channels, skip || direction == Direction::Transposed);
+    let layout = layout(geometry.depth(), channels, seed.is_multiple_of(2));
+    let (input, filter) =
+        (floats(seed, input_len(&geometry), special), floats(!seed, layout.depth * channels, special));
+    let bias = floats(seed ^ 1, channels, false);
+    let epilogue = Epilogue { bias: Some(&bias), ..Epilogue::default() };
+    let formula = |position: usize| {
+        let terms = geometry.directed_terms(direction, position).filter(|(_, at)| at.is_some() || !skip);
+        let terms =
+            terms.map(|(k, at)| at.map_or(0.0, |at| input[at]) * filter[layout.position(k, position % channels)]);
+        epilogue.finish(terms.fold(0.0, |sum, term| sum + term), position % channels)
+    };
+    let expected: Vec<f32> = (0..geometry.pixels() * channels).map(formula).collect();
+    let convolution = match skip {
+        true => ConvF32::skipping(geometry, direction, &filter, layout),
+        false => ConvF32::new(geometry, &filter, layout, Padding::Multiply),
+    };
+    for isa in Isa::available() {
+        let mut out = vec![1.0; expected.len()];
+        convolution.run_on(isa, &input, epilogue, &mut out);
+        assert!(bits(&out) == bits(&expected), "{isa:?}");
+    }
+}
+
+fn check_integer_convolution(geometry: Geometry, direction: Direction, weight_shift: u32, seed: u64) {
+    let channels = geometry.output_channels;
+    let layout = layout(geometry.depth(), channels, seed.is_multiple_of(2));
+    let input: Vec<i16> = noise(seed, input_len(&geometry)).collect();
+    let filter: Vec<i16> = noise(!seed, layout.depth * channels).map(|weight| weight >> weight_shift).collect();
+    let formula = |input: Ints, zero_point: i32| -> Vec<i64> {
+        let sum = |position: usize| {
+            let weight = |k: usize| i64::from(filter[layout.position(k, position % channels)]);
+            let terms = geometry.directed_terms(direction, position);
+            terms.filter_map(|(k, at)| Some(i64::from(input.get(at?) - zero_point) * weight(k))).sum()
+        };
+        (0..geometry.pixels() * channels).map(sum).collect()
+    };
+    let convolution = ConvInt::new(geometry, direction, Ints::I16(&filter), layout, &[]);
+
+    let bytes = Ints::U8(bytemuck::cast_slice(&input));
+    let expected: Vec<i32> = formula(bytes, 200).into_iter().map(|sum| sum as i32).collect();
+    for isa in Isa::available() {
+        let mut out = vec![1; expected.len()];
+        convolution.run_on(&Centered { isa, values: bytes, zero_point: 200 }, None, bytemuck::cast_slice_mut(&mut out));
+        assert!(out == expected, "{isa:?}");
+    }
+    let zero_point = [0, -32768][(seed >> 1) as usize % 2];
+    let mut out = vec![1; expected.len()];
+    convolution.wide_sums(&input, zero_point, &mut out);
+    assert!(out == formula(Ints::I16(&input), zero_point));
+}
+
+fn direction() -> impl Strategy<Value = Direction> {
+    select(&[Direction::Forward, Direction::Forward, Direction::Transposed])
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn float_products(sizes in (0..15usize, 0..20usize, 0..90usize), flags: [bool; 4], seed: u64) {
+        check_float_product(sizes.into(), flags, seed);
+    }
+
+    #[test]
+    fn float_convolutions(geometry in geometry(), direction in direction(), flags: [bool; 2], seed: u64) {
+        check_float_convolution(geometry, direction, flags, seed);
+    }
+
+    #[test]
+    fn integer_convolutions(geometry in geometry(), direction in direction(), shift in select(&[0, 8]), seed: u64) {
+        check_integer_convolution(geometry, direction, shift, seed);
+    }
+
+    #[test]
+    fn requantization(
+        // Short mantissas make ties.
+        factors in vec((select(&[0.0, 0.5, 0.75, 0.999_999_999_9, 0.613]), -12..1i32, any::<i8>()), 1..40),
+        (exponent, rounding) in (select(&[0, -1, -1, 5, -20]), select(Rounding::NAMES)),
+        (zero_point, min, max) in select(&[(-3, -128, 127), (-128, -128, 100), (5, 5, 127), (130, 0, 255)]),
+        pixels in 1..40usize,
+        seed: u64,
+    ) {
+        let rounding = Rounding::named(rounding).unwrap();
+        let rescale = |fraction, shift| Rescale::new(libm::ldexp(fraction, shift + exponent), rounding);
+        let channels: Vec<_> = factors.iter().map(|&(fraction, shift, bias)| (bias.into(), rescale(fraction, shift))).collect();
+        let spread = |bits: i16| (i32::from(bits) << 16) >> (bits as u32 % 7 * 4);
+        let sums: Vec<i32> = noise(seed, pixels * channels.len()).map(spread).collect();
+        let run = |isa| {
+            let mut out = vec![0; sums.len()];
+            Requantizer::on(isa, channels.clone(), Target { width: 1, zero_point, min, max }, pixels).run(&sums, &mut out);
+            out
+        };
+        for isa in Isa::available() {
+            prop_assert_eq!(run(isa), run(Isa::SCALAR));
+        }
+    }
+}
+
+#[test]
+fn work_that_is_cut_into_blocks_bands_and_threads() {
+    let axis = |size| Axis { input: size, output: size, window: 3, stride: 1, dilation: 1, before: 1 };
+    let windowed = Geometry { batch: 2, axes: [Axis::UNIT, axis(21), axis(50)], ..Geometry::matrix(0, 96, 96) };
+    let sparse = Geometry { axes: [Axis::UNIT, axis(2), Axis { dilation: 1 << 40, ..axis(2) }], ..windowed };
+    rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap().install(|| {
+        check_float_product([25, 700, 150], [true, true, true, false], 1);
+        check_float_product([1, 1000, 999], [false, false, true, false], 2);
+        for geometry in [Geometry { groups: 96, ..windowed }, Geometry::matrix(201, 301, 70), sparse] {
+            check_float_convolution(geometry, Direction::Forward, [true, false], 3);
+            check_integer_convolution(geometry, Direction::Forward, 8, 4);
+        }
+    });
+}

@@ -1,0 +1,134 @@
+//! Convolutions with a window. A band of the input is copied once, with its padding, and patches are read in place.
+
+use bytemuck::Zeroable;
+
+use super::engine::Call;
+use super::panels::{Cut, Packed};
+use super::scratch::with_scratch;
+use super::task::{PANEL, Rows, Task, Terms};
+use super::threads::split;
+use super::{Geometry, Layout};
+use crate::simd::gemm::Tuned;
+
+/// The bytes of a band, which should stay in the second cache beside the weights.
+const BAND_BYTES: usize = 96 << 10;
+
+/// The band is `[taps in depth][rows][padded width][channels]`.
+#[derive(Clone, Debug)]
+pub(super) struct Windowed<W> {
+    packed: Packed<W>,
+    depthwise: bool,
+    /// Those of the band. A depthwise convolution repeats each input channel for each of its outputs.
+    channels: usize,
+    /// The lines of output that one band serves.
+    lines: usize,
+    row_len: usize,
+    plane_len: usize,
+    offsets: Vec<usize>,
+}
+
+impl<W: Tuned> Windowed<W> {
+    /// Fails where strides or dilations would make a band far larger than the input.
+    pub fn new(geometry: &Geometry, values: &[W], layout: Layout) -> Option<Windowed<W>> {
+        let [d, h, w] = geometry.axes;
+        let depthwise = geometry.is_depthwise();
+        let channels = if depthwise { geometry.output_channels } else { geometry.input_channels };
+        let row_len = w.span(w.output)?.checked_mul(channels)?;
+        let line_bytes = row_len.checked_mul(h.stride)?.checked_mul(d.window * size_of::<W::Input>())?;
+        let lines = h.output.div_ceil(h.output.div_ceil((BAND_BYTES / line_bytes).max(4)));
+        let plane_len = h.span(lines)?.checked_mul(row_len)?;
+        let image = (h.input * w.input).saturating_mul(channels);
+        if plane_len.checked_mul(d.window)? > image.saturating_mul(16 * d.window).saturating_add(1 << 20) {
+            return None;
+        }
+
+        // The taps of a row are one run if nothing lies between them.
+        let joined = geometry.groups == 1 && w.dilation == 1;
+        let mut offsets = Vec::new();
+        for row in 0..d.window * h.window {
+            let start = row / h.window * plane_len + row % h.window * h.dilation * row_len;
+            offsets.extend((0..if joined { 1 } else { w.window }).map(|tap| start + tap * w.dilation * channels));
+        }
+        let cut = if depthwise {
+            offsets.resize(offsets.len().next_multiple_of(W::STEP), 0);
+            Cut::whole(layout)
+        } else {
+            let (runs, groups) = (offsets.len(), geometry.groups);
+            Cut { runs, run: layout.depth / runs, groups, columns: layout.columns / groups }
+        };
+        let packed = Packed::new(values, layout, cut);
+        Some(Windowed { packed, depthwise, channels, lines, row_len, plane_len, offsets })
+    }
+
+    pub fn run(&self, geometry: &Geometry, call: &Call<W>, out: &mut [u8]) {
+        let [d, h, w] = geometry.axes;
+        let line_bytes = w.output * geometry.output_channels * call.width();
+        let cycles = geometry.pixels() * self.packed.panels().cycles_per_row();
+        split(out, line_bytes, cycles, &|first, out| {
+            with_scratch(d.window * self.plane_len + PANEL, |band| {
+                let (mut line, mut out) = (first, out);
+                while !out.is_empty() {
+                    let lines = self.lines.min(h.output - line % h.output).min(out.len() / line_bytes);
+                    let (now, later) = out.split_at_mut(lines * line_bytes);
+                    self.stage(geometry, call, line..line + lines, band);
+                    self.multiply(geometry, call, band, line * w.output, now);
+                    (line, out) = (line + lines, later);
+                }
+            });
+        });
+    }
+
+    /// Fills `band` for some lines of one plane of the output. Lines are counted across planes and images.
+    fn stage(&self, geometry: &Geometry, call: &Call<W>, lines: std::ops::Range<usize>, band: &mut [W::Input]) {
+        let [d, h, w] = geometry.axes;
+        let (plane, top) = (lines.start / h.output, lines.start % h.output * h.stride);
+        let rows = (lines.len() - 1) * h.stride + (h.window - 1) * h.dilation + 1;
+        let width = self.row_len / self.channels;
+        let (left, cropped) = ((w.before.max(0) as usize).min(width), w.before.min(0).unsigned_abs());
+        let inside = w.input.saturating_sub(cropped).min(width - left);
+        for (tap, band) in band.chunks_exact_mut(self.plane_len).take(d.window).enumerate() {
+            let source_plane = d.source(plane % d.output, tap).map(|z| plane / d.output * d.input + z);
+            for (y, row) in band.chunks_exact_mut(self.row_len).take(rows).enumerate() {
+                let Some((source_plane, y)) = source_plane.zip(h.unpadded(top + y)).filter(|_| inside > 0) else {
+                    row.fill(W::Input::zeroed());
+                    continue;
+                };
+                let (before, rest) = row.split_at_mut(left * self.channels);
+                let (pixels, after) = rest.split_at_mut(inside * self.channels);
+                let start = ((source_plane * h.input + y) * w.input + cropped) * geometry.input_channels;
+                before.fill(W::Input::zeroed());
+                call.input.copy(start, &mut pixels[..inside * geometry.input_channels]);
+                repeat_each(pixels, self.channels / geometry.input_channels);
+                after.fill(W::Input::zeroed());
+            }
+        }
+    }
+
+    fn multiply(&self, geometry: &Geometry, call: &Call<W>, band: &[W::Input], first_pixel: usize, out: &mut [u8]) {
+        let [_, h, w] = geometry.axes;
+        let (panels, offsets) = (self.packed.panels(), &self.offsets);
+        let run = panels.cut.padded_run::<W>();
+        let terms = if self.depthwise { Terms::Depthwise { offsets } } else { Terms::Shared { offsets, run } };
+        let (out_step, pixel_bytes) = (panels.columns(), panels.columns() * call.width());
+        let block = call.convert.map_or(out.len() / pixel_bytes, |_| panels.rows_per_block(out_step * 4));
+        let (pixel_step, line_step) = (w.stride * self.channels, h.stride * self.row_len);
+        for (index, out) in out.chunks_mut(block * pixel_bytes).enumerate() {
+            let rows =
+                Rows { first: index * block, count: out.len() / pixel_bytes, width: w.output, pixel_step, line_step };
+            let (columns, epilogue) = (panels.cut.columns, call.epilogue);
+            let task = Task { input: band, rows, terms, panels: panels.values, columns, out_step, epilogue };
+            let group_step = geometry.input_channels / geometry.groups;
+            call.deliver(first_pixel + rows.first, out, |sums| panels.multiply(call.isa, &task, group_step, sums));
+        }
+    }
+}
+
+/// Spreads the leading values over all of `values`, each `times` in a row.
+fn repeat_each<T: Copy>(values: &mut [T], times: usize) {
+    if times > 1 {
+        for index in (0..values.len() / times).rev() {
+            let value = values[index];
+            values[index * times..][..times].fill(value);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! `tfl.batch_matmul` (LiteRT's `batch_matmul.cc`).
+
+use std::sync::Arc;
+
+use kernels::dense::hybrid::Order;
+use kernels::dense::{Geometry, Layout, with_scratch};
+use kernels::strided::{View, broadcast_shape, broadcast_strides};
+
+use super::integer::{self, Sums, Variant};
+use super::layer::{Arithmetic, Bound, Kind, Layer, Positions, Values};
+use super::rules::{self, DYNAMIC, SHORT, quantizing, rescaling, wide_rescaling};
+use super::{float, hybrid};
+use crate::error::{ensure, invalid};
+use crate::eval::Rule;
+use crate::ops::{OpDef, Prepare, Step};
+use crate::tensor::Spec;
+use crate::{DType, Result};
+
+const INT8: Rule = rescaling(
+    "batch_matmul.int8",
+    "Rescaling of 8-bit sums where the right-hand side has the zero point 0.",
+    ["double", "double", "f32", "double", "single"],
+);
+const OTHER: Rule = rescaling(
+    "batch_matmul.other",
+    "Rescaling of 8-bit sums where the right-hand side has another zero point.",
+    ["double", "double", "double", "double", "single"],
+);
+const INT64: Rule = wide_rescaling("batch_matmul.int64", SHORT);
+const HYBRID: Rule = quantizing("batch_matmul.hybrid", DYNAMIC);
+
+const RULES: &[&Rule] = &[&INT8, &OTHER, &INT64, &HYBRID];
+
+pub(super) const OPS: &[OpDef] = &[OpDef::new("tfl.batch_matmul", |op| float::in_f32(op, batch_matmul)).rules(RULES)];
+
+/// Constant matrices are packed once, unless they are so many that each must be tiny.
+const MOST_PACKED: usize = 1024;
+
+/// The batch sizes of an operand, and the rows and columns of its matrices once they are transposed if `adjoint`.
+fn matrices(spec: &Spec, adjoint: bool) -> Result<(&[usize], [usize; 2])> {
+    let (batch, &[rows, columns]) =
+        spec.shape().split_last_chunk().ok_or_else(|| invalid!("expected operands of rank 2 or more, found {spec}"))?;
+    Ok((batch, if adjoint { [columns, rows] } else { [rows, columns] }))
+}
+
+fn batch_matmul(op: &mut Prepare) -> Result<Step> {
+    let [x, y] = op.operands()?;
+    let (adj_x, adj_y) = (op.attr_or("adj_x", false)?, op.attr_or("adj_y", false)?);
+    let ((x_batch, [rows, depth]), (y_batch, [y_depth, columns])) = (matrices(&x, adj_x)?, matrices(&y, adj_y)?);
+    ensure!(depth == y_depth, "the contracted sizes of {x} and {y} differ: {depth} and {y_depth}");
+    let batch =
+        broadcast_shape(x_batch, y_batch).ok_or_else(|| invalid!("the batch sizes of {x} and {y} do not broadcast"))?;
+
+    // With one matrix on the right, the whole left is one matrix too.
+    let y_count: usize = y_batch.iter().product();
+    let single = y_count == 1 && !adj_x;
+    let geometry =
+        Geometry::matrix(if single { rows * x_batch.iter().product::<usize>() } else { rows }, depth, columns);
+    let layer = Layer {
+        layout: if adj_y { Layout::transposed(depth, columns) } else { Layout::row_major(depth, columns) },
+        channel_axis: y.rank() - 1 - usize::from(adj_y),
+        ..Layer::new(op, Positions::USUAL, geometry, [&batch[..], &[rows, columns]].concat())?
+    };
+    let arithmetic = arithmetic(op, &layer)?;
+    if single {
+        return Ok(layer.step(op, arithmetic));
+    }
+
+    let [x_bytes, y_bytes, out_bytes] = [(&x, rows * depth), (&y, depth * columns), (&layer.result, rows * columns)]
+        .map(|(spec, len)| len * spec.dtype().width());
+    let constant = op.constant(1).filter(|_| y_count <= MOST_PACKED && !layer.result.is_empty());
+    let packed: Option<Vec<Bound>> = constant.map(|y| {
+        (0..y_count).map(|index| arithmetic.bind(&layer, &y.bytes()[index * y_bytes..][..y_bytes], None)).collect()
+    });
+    let strides = [x_batch, y_batch].map(|shape| broadcast_strides(shape, batch.len()));
+    let transpose = adj_x.then(|| View::transposed(&[depth, rows], &[1, 0]));
+    Ok(Step::binary(move |x, y, out| {
+        with_scratch(if adj_x { x_bytes } else { 0 }, |transposed| {
+            for (index, out) in out.bytes_mut().chunks_exact_mut(out_bytes).enumerate() {
+                let [x_index, y_index] = strides.each_ref().map(|strides| matrix_index(&batch, strides, index));
+                let mut input = &x.bytes()[x_index * x_bytes..][..x_bytes];
+                if let Some(view) = &transpose {
+                    view.copy(x.dtype().width(), input, transposed);
+                    input = transposed;
+                }
+                let weights = &y.bytes()[y_index * y_bytes..][..y_bytes];
+                match &packed {
+                    Some(packed) => packed[y_index](input, out),
+                    None => arithmetic.run_once(&layer, Values { input, weights, bias: None }, out),
+                }
+            }
+        });
+    }))
+}
+
+/// Which matrix of an operand the result's matrix `index` reads.
+fn matrix_index(batch: &[usize], strides: &[isize], index: usize) -> usize {
+    let step = |(rest, found): (usize, usize), (&size, &stride): (&usize, &isize)| {
+        (rest / size, found + rest % size * stride as usize)
+    };
+    batch.iter().zip(strides).rev().fold((index, 0), step).1
+}
+
+fn arithmetic(op: &Prepare, layer: &Layer) -> Result<Arc<dyn Arithmetic>> {
+    if [&layer.input, &layer.weights, &layer.result].map(Spec::dtype) == [DType::I8, DType::I8, DType::I32] {
+        return Ok(Arc::new(Sums));
+    }
+    match layer.kind()? {
+        Kind::Float => Ok(float::arithmetic(None)),
+        Kind::Hybrid => {
+            let scheme = rules::scheme(op, Some(&HYBRID), op.attr_or("asymmetric_quantize_inputs", false)?);
+            hybrid::arithmetic(layer, scheme, Order::ScalesFirst, None)
+        }
+        Kind::Integer => {
+            let wide = layer.input.dtype() == DType::I16;
+            let rule = match layer.weight_quantization()?.zero_points.first() {
+                _ if wide => &INT64,
+                Some(0) => &INT8,
+                _ => &OTHER,
+            };
+            integer::arithmetic(op, layer, Variant { rule, wide, f32_product: true, weight_zero_points: true })
+        }
+    }
+}

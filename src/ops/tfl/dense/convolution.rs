@@ -1,0 +1,190 @@
+//! `tfl.conv_2d`, `tfl.depthwise_conv_2d` and `tfl.conv_3d` (LiteRT's `conv.cc`, `depthwise_conv.cc`, `conv3d.cc`).
+
+use kernels::dense::hybrid::{Order, Scheme};
+use kernels::dense::{Axis, Geometry, Layout};
+
+use super::integer::{self, Variant};
+use super::layer::{Kind, Layer, Positions, sizes};
+use super::rules::{
+    self, BY_CHANNELS, DYNAMIC, INFINITY, SHORT, quantizing, rescaling, vector_rescaling, wide_rescaling,
+};
+use super::{float, hybrid};
+use crate::error::ensure;
+use crate::eval::Rule;
+use crate::ops::common::activation::Activation;
+use crate::ops::common::padding::Padding;
+use crate::ops::{OpDef, Prepare, Step};
+use crate::{DType, Result};
+
+const INT8: Rule = rescaling(
+    "conv_2d.int8",
+    "Rescaling of the sums of constant 8-bit weights, without groups.",
+    ["double", "double-up", "f32", "double", "single"],
+);
+const OTHER: Rule = rescaling(
+    "conv_2d.other",
+    "Rescaling of the other 32-bit sums without groups: int16 with an i32 bias, and weights that vary or are int4.",
+    ["double", "double-up", "double-up", "double", "single"],
+);
+const GROUPED: Rule = rescaling(
+    "conv_2d.grouped_int8",
+    "Rescaling of the sums of constant 8-bit weights in groups.",
+    ["double", "double", "f32", "double", "single"],
+);
+const GROUPED_OTHER: Rule = rescaling(
+    "conv_2d.grouped_other",
+    "Rescaling of the other 32-bit sums in groups.",
+    ["double", "double", "double", "double", "single"],
+);
+const INT64: Rule = wide_rescaling("conv_2d.int64", SHORT);
+const HYBRID: Rule = quantizing("conv_2d.hybrid", DYNAMIC);
+
+const DEPTHWISE_INT8: Rule = vector_rescaling(
+    "depthwise_conv_2d.int8",
+    "Rescaling of the sums of constant int8 weights; `double-up-8-channels` leaves channels past the last 8 to `double`.",
+    ["double", BY_CHANNELS, "f32", "double", "single"],
+);
+const DEPTHWISE_UINT8: Rule = rescaling(
+    "depthwise_conv_2d.uint8",
+    "Rescaling of the sums of uint8 weights.",
+    ["double", "double", "f32", "double", "single"],
+);
+const DEPTHWISE_OTHER: Rule = vector_rescaling(
+    "depthwise_conv_2d.other",
+    "Rescaling of the sums of an int8 input and weights that vary or are int4.",
+    ["double", BY_CHANNELS, BY_CHANNELS, "double", "single"],
+);
+const DEPTHWISE_INT64: Rule = wide_rescaling("depthwise_conv_2d.int64", SHORT);
+
+const RULES: &[&Rule] = &[&INT8, &OTHER, &GROUPED, &GROUPED_OTHER, &INT64, &HYBRID, &INFINITY];
+const DEPTHWISE_RULES: &[&Rule] = &[&DEPTHWISE_INT8, &DEPTHWISE_UINT8, &DEPTHWISE_OTHER, &DEPTHWISE_INT64, &INFINITY];
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tfl.conv_2d", |op| float::in_f32(op, conv_2d)).bias(0, 1, 2).rules(RULES),
+    OpDef::new("tfl.depthwise_conv_2d", |op| float::in_f32(op, depthwise_conv_2d)).bias(0, 1, 2).rules(DEPTHWISE_RULES),
+    OpDef::new("tfl.conv_3d", |op| float::in_f32(op, conv_3d)),
+];
+
+/// How the op's window slides over the last axes of depth, height and width. The others are [`Axis::UNIT`].
+pub(super) fn window_axes(op: &Prepare, input: &[usize], window: &[usize]) -> Result<[Axis; 3]> {
+    let (padding, mut axes) = (Padding::of(op)?, [Axis::UNIT; 3]);
+    let spatial = axes.iter_mut().zip(["d", "h", "w"]).skip(3 - input.len());
+    for ((axis, name), (&input, &window)) in spatial.zip(input.iter().zip(window)) {
+        let (stride, dilation) =
+            (op.attr(&format!("stride_{name}"))?, op.attr_or(&format!("dilation_{name}_factor"), 1)?);
+        let extent = padding.extent(input, window, stride, dilation)?;
+        *axis = Axis { input, output: extent.output, window, stride, dilation, before: extent.before as isize };
+    }
+    Ok(axes)
+}
+
+/// The layer of a convolution with `rank` spatial axes.
+fn layer(op: &mut Prepare, geometry: Geometry, rank: usize) -> Result<Layer> {
+    let spatial = geometry.axes[3 - rank..].iter().map(|axis| axis.output);
+    let shape = [geometry.batch].into_iter().chain(spatial).chain([geometry.output_channels]).collect();
+    Layer::new(op, Positions::USUAL, geometry, shape)
+}
+
+/// Whether XNNPACK takes the types of this convolution. It needs constant weights too.
+pub(super) fn is_delegated(op: &Prepare, layer: &Layer) -> bool {
+    layer.is_constant(op) && layer.weights.dtype().bits() == 8 && layer.input.dtype() != DType::I16
+}
+
+/// Whether an int16 convolution sums in 64 bits, which all do but those with an i32 bias.
+pub(super) fn is_wide(layer: &Layer) -> bool {
+    layer.input.dtype() == DType::I16 && layer.bias.as_ref().is_none_or(|bias| bias.dtype() == DType::I64)
+}
+
+fn conv_2d(op: &mut Prepare) -> Result<Step> {
+    let (input, filter, _) = Positions::USUAL.operands(op)?;
+    let [batch, height, width, input_channels] = sizes("an input", &input)?;
+    let [output_channels, filter_height, filter_width, group_channels] = sizes("a filter", &filter)?;
+    let groups = input_channels.checked_div(group_channels).unwrap_or(1);
+    ensure!(
+        groups > 0 && groups * group_channels == input_channels && output_channels.is_multiple_of(groups),
+        "the channels of the filter {filter} do not divide into groups of those of the input {input}"
+    );
+    let axes = window_axes(op, &[height, width], &[filter_height, filter_width])?;
+    let layer = layer(op, Geometry { batch, axes, input_channels, output_channels, groups }, 2)?;
+    let delegated = is_delegated(op, &layer);
+    let arithmetic = match layer.kind()? {
+        Kind::Float => float::arithmetic(float::profile_clamp(op)?),
+        Kind::Hybrid => {
+            let scales = &layer.weight_quantization()?.scales;
+            let per_channel = groups > 1 || scales.iter().any(|&scale| scale as f32 != scales[0] as f32);
+            let rule = (delegated && layer.weights.dtype() == DType::I8).then_some(&HYBRID);
+            let order = if per_channel { Order::WeightsFirst } else { Order::ScalesFirst };
+            hybrid::arithmetic(&layer, rules::scheme(op, rule, per_channel), order, float::profile_clamp(op)?)?
+        }
+        Kind::Integer => {
+            let wide = is_wide(&layer);
+            let rule = match (groups, delegated) {
+                _ if wide => &INT64,
+                (1, true) => &INT8,
+                (1, false) => &OTHER,
+                (_, true) => &GROUPED,
+                (_, false) => &GROUPED_OTHER,
+            };
+            let f32_product = layer.input.dtype() == DType::U8;
+            integer::arithmetic(op, &layer, Variant { rule, wide, f32_product, weight_zero_points: true })?
+        }
+    };
+    Ok(layer.step(op, arithmetic))
+}
+
+/// As in LiteRT, the shapes decide the multiplier: old converters wrote a wrong `depth_multiplier`.
+fn depthwise_conv_2d(op: &mut Prepare) -> Result<Step> {
+    let (input, filter, _) = Positions::USUAL.operands(op)?;
+    let [batch, height, width, input_channels] = sizes("an input", &input)?;
+    let [one, filter_height, filter_width, output_channels] = sizes("a filter", &filter)?;
+    ensure!(
+        one == 1 && input_channels > 0 && output_channels.is_multiple_of(input_channels),
+        "expected a filter of 1 × height × width × a multiple of {input_channels} channels, found {filter}"
+    );
+    let axes = window_axes(op, &[height, width], &[filter_height, filter_width])?;
+    let geometry = Geometry { batch, axes, input_channels, output_channels, groups: input_channels };
+    let layout = Layout::row_major(geometry.depth(), output_channels);
+    let layer = Layer { layout, channel_axis: 3, ..layer(op, geometry, 2)? };
+    let arithmetic = match layer.kind()? {
+        Kind::Float => float::arithmetic(float::profile_clamp(op)?),
+        Kind::Hybrid => {
+            let clamp = Activation::of(op)?.float_range()?;
+            hybrid::arithmetic(&layer, Scheme::Asymmetric, Order::ScalesFirst, Some(clamp))?
+        }
+        Kind::Integer => {
+            let (wide, unsigned) = (layer.input.dtype() == DType::I16, layer.input.dtype() == DType::U8);
+            let rule = match layer.input.dtype() {
+                DType::I16 => &DEPTHWISE_INT64,
+                DType::U8 => &DEPTHWISE_UINT8,
+                _ if is_delegated(op, &layer) => &DEPTHWISE_INT8,
+                _ => &DEPTHWISE_OTHER,
+            };
+            integer::arithmetic(
+                op,
+                &layer,
+                Variant { rule, wide, f32_product: unsigned, weight_zero_points: unsigned },
+            )?
+        }
+    };
+    Ok(layer.step(op, arithmetic))
+}
+
+fn conv_3d(op: &mut Prepare) -> Result<Step> {
+    let (input, filter, _) = Positions::USUAL.operands(op)?;
+    let [batch, spatial @ .., input_channels] = sizes::<5>("an input", &input)?;
+    let [window @ .., filter_channels, output_channels] = sizes::<5>("a filter", &filter)?;
+    ensure!(filter_channels == input_channels, "expected a filter for {input_channels} input channels, found {filter}");
+    let geometry =
+        Geometry { batch, axes: window_axes(op, &spatial, &window)?, input_channels, output_channels, groups: 1 };
+    let layer = Layer { layout: Layout::row_major(geometry.depth(), output_channels), ..layer(op, geometry, 3)? };
+    float_step(op, layer)
+}
+
+/// The step of a 3-D convolution, which has only a float kernel.
+pub(super) fn float_step(op: &mut Prepare, layer: Layer) -> Result<Step> {
+    if layer.kind()? != Kind::Float {
+        return Err(layer.unsupported_types());
+    }
+    let clamp = Activation::of(op)?.float_range()?;
+    Ok(layer.step(op, float::arithmetic(Some(clamp))))
+}

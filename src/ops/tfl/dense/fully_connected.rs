@@ -1,0 +1,153 @@
+//! `tfl.fully_connected` (LiteRT's `fully_connected.cc`).
+
+use std::sync::Arc;
+
+use kernels::dense::hybrid::Order;
+use kernels::dense::{Geometry, with_scratch};
+use kernels::strided::View;
+
+use super::integer::{self, Integer, Variant};
+use super::layer::{Kind, Layer, Positions, sizes};
+use super::rules::{self, DYNAMIC, INFINITY, SHORT, quantizing, rescaling, wide_rescaling};
+use super::{float, hybrid};
+use crate::error::ensure;
+use crate::eval::Rule;
+use crate::ops::common::activation::Activation;
+use crate::ops::{OpDef, Prepare, Step};
+use crate::tensor::Granularity;
+use crate::{DType, Result};
+
+const INT8: Rule = rescaling(
+    "fully_connected.int8",
+    "Rescaling of 8-bit sums, in the forms that XNNPACK takes.",
+    ["f64", "double-up", "f32", "double", "f64"],
+);
+const OTHER: Rule = rescaling(
+    "fully_connected.other",
+    "Rescaling of the other 32-bit sums: int16 results, and weights that vary or have a zero point in int8.",
+    ["f64", "double-up", "double-up", "double", "f64"],
+);
+const INT64: Rule = wide_rescaling("fully_connected.int64", ["f64", "f64", "f64", "short", "f64"]);
+const INT16_WEIGHTS: Rule = wide_rescaling("fully_connected.int16_weights", SHORT);
+const SHUFFLED: Rule = rescaling(
+    "fully_connected.shuffled",
+    "Rescaling of the sums of shuffled weights.",
+    ["double", "double", "double", "double", "single"],
+);
+const HYBRID: Rule = quantizing("fully_connected.hybrid", DYNAMIC);
+/// For the int4 weights that the optimized kernels pack, from 4 rows of 32.
+const HYBRID_INT4: Rule =
+    quantizing("fully_connected.hybrid_int4", ["usual", "symmetric", "asymmetric-even", "usual", "usual"]);
+
+const RULES: &[&Rule] = &[&INT8, &OTHER, &INT64, &INT16_WEIGHTS, &SHUFFLED, &HYBRID, &HYBRID_INT4, &INFINITY];
+
+pub(super) const OPS: &[OpDef] =
+    &[OpDef::new("tfl.fully_connected", |op| float::in_f32(op, fully_connected)).bias(0, 1, 2).rules(RULES)];
+
+fn fully_connected(op: &mut Prepare) -> Result<Step> {
+    let (input, weights, _) = Positions::USUAL.operands(op)?;
+    let [units, depth] = sizes("weights", &weights)?;
+    ensure!(input.len().is_multiple_of(depth), "expected an input of whole rows of {depth}, found {input}");
+    let (last, leading) = input.shape().split_last().unwrap_or((&1, &[]));
+    let rows = input.len().checked_div(depth).unwrap_or(leading.iter().product());
+    let shape = if op.attr_or("keep_num_dims", false)? {
+        ensure!(*last == depth, "keep_num_dims needs an input whose last size is {depth}, found {input}");
+        [leading, &[units]].concat()
+    } else {
+        vec![rows, units]
+    };
+    let layer = Layer::new(op, Positions::USUAL, Geometry::matrix(rows, depth, units), shape)?;
+    if op.attr_case("weights_format", Some("DEFAULT"), &[("DEFAULT", false), ("SHUFFLED4x16INT8", true)])? {
+        return shuffled(op, layer);
+    }
+    let arithmetic = match layer.kind()? {
+        Kind::Float => float::arithmetic(float::profile_clamp(op)?),
+        Kind::Integer => integer::arithmetic(op, &layer, variant(op, &layer)?)?,
+        Kind::Hybrid => return hybrid_step(op, layer),
+    };
+    Ok(layer.step(op, arithmetic))
+}
+
+/// Whether XNNPACK takes these weights, which must fill whole bytes in each row.
+fn is_delegated(op: &Prepare, layer: &Layer) -> bool {
+    layer.is_constant(op) && (layer.layout.depth * layer.weights.dtype().bits() as usize).is_multiple_of(8)
+}
+
+fn variant(op: &Prepare, layer: &Layer) -> Result<Variant> {
+    let quant = layer.weight_quantization()?;
+    let per_tensor = quant.scales.len() == 1;
+    let (input, weights) = (layer.input.dtype(), layer.weights.dtype());
+    let offset_weights = per_tensor && quant.zero_points[0] != 0;
+    let i64_bias = layer.bias.as_ref().is_some_and(|bias| bias.dtype() == DType::I64);
+    let (rule, wide) = match input {
+        DType::I16 if weights == DType::I16 => (&INT16_WEIGHTS, true),
+        // Without a bias the reference sums in 64 bits and the optimized kernels in 32.
+        DType::I16 if i64_bias || offset_weights => (&INT64, true),
+        DType::I16 => (&OTHER, layer.bias.is_none() && op.rule(&OTHER) == "f64"),
+        _ if layer.result.dtype() != input || !is_delegated(op, layer) || (input == DType::I8 && offset_weights) => {
+            (&OTHER, false)
+        }
+        _ => (&INT8, false),
+    };
+    Ok(Variant { rule, wide, f32_product: per_tensor, weight_zero_points: per_tensor })
+}
+
+fn hybrid_step(op: &mut Prepare, layer: Layer) -> Result<Step> {
+    // These kernels apply the activation as a function, so they take any, and leave infinities alone.
+    let activation = Activation::of(op)?;
+    let clamp = activation.float_range().ok().map(float::unbounded);
+    let (dtype, layout) = (layer.weights.dtype(), layer.layout);
+    let rule = (is_delegated(op, &layer) && dtype.is_signed()).then_some(&HYBRID);
+    let arithmetic =
+        if layer.weights.quant().is_some_and(|quant| matches!(quant.granularity, Granularity::Blocks { .. })) {
+            hybrid::blockwise(&layer, rules::scheme(op, rule, true), clamp)?
+        } else {
+            let packed = dtype == DType::I4 && layout.columns >= 4 && layout.depth >= 32;
+            let rule = rule.map(|rule| if packed { &HYBRID_INT4 } else { rule });
+            let scheme = rules::scheme(op, rule, op.attr_or("asymmetric_quantize_inputs", false)?);
+            hybrid::arithmetic(&layer, scheme, Order::ScalesFirst, clamp)?
+        };
+    let kernel = layer.kernel(op, arithmetic);
+    Ok(Step::kernel(move |inputs, outputs| {
+        kernel(inputs, &mut outputs[0]);
+        let out = outputs[0].as_mut_slice::<f32>();
+        match activation {
+            Activation::Tanh => with_scratch(out.len(), |sums| {
+                sums.copy_from_slice(out);
+                kernels::elementwise::tanh_f32(sums, out);
+            }),
+            Activation::SignBit => out.iter_mut().for_each(|x| *x = f32::from(x.is_sign_negative())),
+            _ => {}
+        }
+        Ok(())
+    }))
+}
+
+/// The weights are int8 in blocks of 4 rows by 16, whatever their type says. The second result is the kernel's
+/// workspace: the input as int8, in blocks of every row by 16.
+fn shuffled(op: &mut Prepare, mut layer: Layer) -> Result<Step> {
+    let (rows, depth, units) = (layer.geometry.batch, layer.layout.depth, layer.channels());
+    let types = [&layer.input, &layer.weights, &layer.result].map(|spec| spec.dtype());
+    if layer.kind()? != Kind::Integer || types != [DType::U8, DType::U8, DType::I16] {
+        return Err(layer.unsupported_types());
+    }
+    let whole_blocks = units.is_multiple_of(4) && depth.is_multiple_of(16);
+    ensure!(whole_blocks, "expected shuffled weights in whole blocks of 4 by 16, found {}", layer.weights);
+    let workspace = op.result(op.result_spec(1).map_or(layer.input.shape().to_vec(), |spec| spec.shape().to_vec()))?;
+    let fits = workspace.dtype() == DType::U8 && workspace.len() >= layer.input.len();
+    ensure!(fits, "expected a uint8 workspace as large as the input, found {workspace}");
+
+    let variant = Variant { rule: &SHUFFLED, wide: false, f32_product: true, weight_zero_points: false };
+    let mut integer = Integer::new(op, &layer, variant)?;
+    (integer.weights, integer.input_zero_point, integer.target.zero_point) = (DType::I8, 128, 0);
+    layer.reorder = Some(View::transposed(&[units / 4, depth / 16, 4, 16], &[0, 2, 1, 3]));
+    let (kernel, blocks) = (layer.kernel(op, Arc::new(integer)), View::transposed(&[rows, depth / 16, 16], &[1, 0, 2]));
+    Ok(Step::kernel(move |inputs, outputs| {
+        kernel(inputs, &mut outputs[0]);
+        let (workspace, unused) = outputs[1].bytes_mut().split_at_mut(rows * depth);
+        blocks.copy(1, inputs[0].bytes(), workspace);
+        workspace.iter_mut().for_each(|byte| *byte ^= 0x80);
+        unused.fill(0);
+        Ok(())
+    }))
+}

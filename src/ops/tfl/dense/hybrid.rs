@@ -1,0 +1,184 @@
+//! Layers with a float input and result, and quantized weights.
+//!
+//! As in LiteRT, the zero points of the weights do not count, and uint8 weights are read as int8.
+
+use std::sync::Arc;
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use kernels::dense::hybrid::{HybridConv, Order, Scheme, blockwise_sum, quantize_images, quantize_row};
+use kernels::dense::{ConvInt, Ints, with_scratch};
+
+use super::float::{Clamp, epilogue, note_epilogue};
+use super::layer::{Arithmetic, Bound, Layer, Values};
+use crate::error::unsupported;
+use crate::ops::Trace;
+use crate::tensor::Granularity;
+use crate::{Result, Tensor};
+
+fn weight_scales(layer: &Layer) -> Result<Vec<f32>> {
+    if layer.weights.dtype().width() != 1 {
+        return Err(layer.unsupported_types());
+    }
+    let quant = layer.weight_quantization()?;
+    Ok((0..layer.channels()).map(|channel| quant.affine(channel).scale).collect())
+}
+
+/// Quantizes the input and notes how. Gives the codes less their zero point, and the scale for `position`.
+fn note_quantized_input(
+    layer: &Layer,
+    values: Values,
+    scheme: Scheme,
+    position: usize,
+    trace: &mut Trace,
+) -> (Vec<i16>, f32) {
+    let (input, weights): (&[f32], &[i8]) = (cast_slice(values.input), cast_slice(values.weights));
+    let (mut centered, mut scales) = (vec![0; input.len()], vec![0.0; layer.geometry.batch]);
+    quantize_images(input, scheme, &mut centered, &mut scales);
+    let scale = scales[position / (layer.result.len() / scales.len())];
+    trace.note(format_args!("input scale ({scheme:?})"), scale);
+    layer.note_terms(position, trace, |at, weight| {
+        format!("{:?} as {} steps · {}", input[at], centered[at], weights[weight])
+    });
+    (centered, scale)
+}
+
+/// Sums in integers, then scales.
+struct Hybrid {
+    scheme: Scheme,
+    order: Order,
+    weight_scales: Vec<f32>,
+    clamp: Clamp,
+}
+
+pub(super) fn arithmetic(layer: &Layer, scheme: Scheme, order: Order, clamp: Clamp) -> Result<Arc<dyn Arithmetic>> {
+    Ok(Arc::new(Hybrid { scheme, order, weight_scales: weight_scales(layer)?, clamp }))
+}
+
+impl Arithmetic for Hybrid {
+    fn bind(&self, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound {
+        let convolution =
+            ConvInt::new(layer.geometry, layer.direction, Ints::I8(cast_slice(weights)), layer.layout, &[]);
+        let (&Hybrid { scheme, order, clamp, .. }, images, bias) = (self, layer.geometry.batch, bias.cloned());
+        let kernel = HybridConv { convolution, images, scheme, order, weight_scales: self.weight_scales.clone() };
+        Box::new(move |input, out| kernel.run(cast_slice(input), epilogue(bias.as_ref(), clamp), cast_slice_mut(out)))
+    }
+
+    fn explain(&self, layer: &Layer, values: Values, position: usize, trace: &mut Trace) {
+        let (centered, input_scale) = note_quantized_input(layer, values, self.scheme, position, trace);
+        let terms =
+            layer.terms(position).map(|(at, weight)| i32::from(centered[at]) * i32::from(values.weights[weight] as i8));
+        let (sum, channel) = (terms.fold(0, i32::wrapping_add), position % layer.channels());
+        let scaled = self.order.scale(sum, self.weight_scales[channel], input_scale);
+        trace.note("sum", sum);
+        trace.note("weight scale", self.weight_scales[channel]);
+        trace.note("times both scales", format_args!("{scaled:?}"));
+        note_epilogue(epilogue(values.bias, self.clamp), scaled, channel, trace);
+    }
+}
+
+/// Scales each term, then sums in f32, as the reference's transposed convolution does (`reference/transpose_conv.h`).
+#[derive(Clone)]
+struct TermByTerm {
+    weight_scales: Vec<f32>,
+    clamp: Clamp,
+}
+
+pub(super) fn term_by_term(layer: &Layer, clamp: Clamp) -> Result<Arc<dyn Arithmetic>> {
+    Ok(Arc::new(TermByTerm { weight_scales: weight_scales(layer)?, clamp }))
+}
+
+impl TermByTerm {
+    fn sum(&self, terms: impl Iterator<Item = (i16, u8)>, channel: usize, input_scale: f32) -> f32 {
+        let products = terms.map(|(input, weight)| i32::from(input) * i32::from(weight as i8));
+        products.fold(0.0, |sum, product| {
+            sum + Order::WeightsFirst.scale(product, self.weight_scales[channel], input_scale)
+        })
+    }
+}
+
+impl Arithmetic for TermByTerm {
+    fn bind(&self, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound {
+        let (this, layer, weights, bias) = (self.clone(), layer.clone(), weights.to_vec(), bias.cloned());
+        Box::new(move |input, out| {
+            let (input, out, images) = (cast_slice(input), cast_slice_mut::<_, f32>(out), layer.geometry.batch);
+            let (mut centered, mut scales, image_len) =
+                (vec![0; layer.input.len()], vec![0.0; images], out.len() / images);
+            quantize_images(input, Scheme::Asymmetric, &mut centered, &mut scales);
+            let epilogue = epilogue(bias.as_ref(), this.clamp);
+            for (position, out) in out.iter_mut().enumerate() {
+                let terms = layer.terms(position).map(|(at, weight)| (centered[at], weights[weight]));
+                let channel = position % layer.channels();
+                *out = epilogue.finish(this.sum(terms, channel, scales[position / image_len]), channel);
+            }
+        })
+    }
+
+    fn explain(&self, layer: &Layer, values: Values, position: usize, trace: &mut Trace) {
+        let (centered, input_scale) = note_quantized_input(layer, values, Scheme::Asymmetric, position, trace);
+        let terms = layer.terms(position).map(|(at, weight)| (centered[at], values.weights[weight]));
+        let channel = position % layer.channels();
+        let sum = self.sum(terms, channel, input_scale);
+        trace.note("weight scale", self.weight_scales[channel]);
+        trace.note("sum in f32 of each term times both scales", format_args!("{sum:?}"));
+        note_epilogue(epilogue(values.bias, self.clamp), sum, channel, trace);
+    }
+}
+
+/// A matrix of weights with a scale for each block of a row.
+#[derive(Clone)]
+struct Blockwise {
+    scheme: Scheme,
+    /// `[channel][block]`
+    scales: Vec<f32>,
+    blocks: usize,
+    clamp: Clamp,
+}
+
+pub(super) fn blockwise(layer: &Layer, scheme: Scheme, clamp: Clamp) -> Result<Arc<dyn Arithmetic>> {
+    let (quant, dtype) = (layer.weights.quant().ok_or_else(|| layer.unsupported_types())?, layer.weights.dtype());
+    let symmetric = dtype.width() == 1 && dtype.is_signed() && quant.zero_points.iter().all(|&zero| zero == 0);
+    match &quant.granularity {
+        Granularity::Blocks { counts, .. } if symmetric && counts[0] == layer.channels() => {
+            let scales = quant.scales.iter().map(|&scale| scale as f32).collect();
+            Ok(Arc::new(Blockwise { scheme, scales, blocks: counts[1], clamp }))
+        }
+        _ => Err(unsupported!("blocks of weights must lie within a row, and be signed with the zero point 0")),
+    }
+}
+
+impl Blockwise {
+    /// Calls `visit` with each of `channels` and its sum for one row of the input.
+    fn sums(&self, row: &[f32], weights: &[u8], channels: std::ops::Range<usize>, mut visit: impl FnMut(usize, f32)) {
+        with_scratch(row.len(), |codes| {
+            let quantization = quantize_row(row, self.scheme, codes);
+            for channel in channels {
+                let weights = cast_slice(&weights[channel * row.len()..][..row.len()]);
+                let scales = &self.scales[channel * self.blocks..][..self.blocks];
+                visit(channel, blockwise_sum(codes, quantization, weights, scales));
+            }
+        });
+    }
+}
+
+impl Arithmetic for Blockwise {
+    fn bind(&self, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound {
+        let (this, layout, weights, bias) = (self.clone(), layer.layout, weights.to_vec(), bias.cloned());
+        Box::new(move |input, out| {
+            let epilogue = epilogue(bias.as_ref(), this.clamp);
+            for (row, out) in cast_slice_mut::<_, f32>(out).chunks_exact_mut(layout.columns).enumerate() {
+                let row = &cast_slice(input)[row * layout.depth..][..layout.depth];
+                this.sums(row, &weights, 0..out.len(), |channel, sum| out[channel] = epilogue.finish(sum, channel));
+            }
+        })
+    }
+
+    fn explain(&self, layer: &Layer, values: Values, position: usize, trace: &mut Trace) {
+        note_quantized_input(layer, values, self.scheme, position, trace);
+        let (depth, channel) = (layer.layout.depth, position % layer.channels());
+        let row = &cast_slice(values.input)[position / layer.channels() * depth..][..depth];
+        self.sums(row, values.weights, channel..channel + 1, |_, sum| {
+            trace.note(format_args!("sum of {} scaled blocks", self.blocks), format_args!("{sum:?}"));
+            note_epilogue(epilogue(values.bias, self.clamp), sum, channel, trace);
+        });
+    }
+}

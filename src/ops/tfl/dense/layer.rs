@@ -1,0 +1,215 @@
+//! What fully_connected, batch_matmul and the convolutions have in common: sums of an input times weights.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use kernels::dense::{Direction, Geometry, Layout};
+use kernels::strided::{View, strides, unravel};
+
+use crate::error::{ensure, invalid, unsupported};
+use crate::ops::{Inputs, Prepare, Step, Trace};
+use crate::tensor::{Spec, check_memory};
+use crate::{DType, Quantization, Result, Tensor};
+
+/// Where an op keeps its operands.
+#[derive(Clone, Copy)]
+pub(super) struct Positions {
+    pub input: usize,
+    pub weights: usize,
+    pub bias: usize,
+}
+
+impl Positions {
+    pub const USUAL: Positions = Positions { input: 0, weights: 1, bias: 2 };
+
+    /// The input, the weights and the bias. The bias is last, and may be left off.
+    pub fn operands(self, op: &Prepare) -> Result<(Spec, Spec, Option<Spec>)> {
+        let count = op.operand_count();
+        ensure!(count <= self.bias + 1, "expected at most {} operands, found {count}", self.bias + 1);
+        Ok((op.operand(self.input)?, op.operand(self.weights)?, op.optional(self.bias)?))
+    }
+}
+
+/// The arithmetic that the types of the operands call for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Float,
+    Hybrid,
+    Integer,
+}
+
+#[derive(Clone)]
+pub(super) struct Layer {
+    pub positions: Positions,
+    pub input: Spec,
+    pub weights: Spec,
+    pub bias: Option<Spec>,
+    pub result: Spec,
+    pub geometry: Geometry,
+    pub direction: Direction,
+    pub layout: Layout,
+    /// The axis of the weights that counts output channels.
+    pub channel_axis: usize,
+    /// How the weights must be reordered before `layout` describes them.
+    pub reorder: Option<View>,
+}
+
+/// The values of a layer's operands, with the weights as its layout describes them.
+#[derive(Clone, Copy)]
+pub(super) struct Values<'a> {
+    pub input: &'a [u8],
+    pub weights: &'a [u8],
+    pub bias: Option<&'a Tensor>,
+}
+
+/// A layer with its weights packed: from the bytes of an input to those of a result.
+pub(super) type Bound = Box<dyn Fn(&[u8], &mut [u8]) + Send + Sync>;
+
+pub(super) trait Arithmetic: Send + Sync {
+    fn bind(&self, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound;
+
+    /// Runs with weights that serve one call only.
+    fn run_once(&self, layer: &Layer, values: Values, out: &mut [u8]) {
+        self.bind(layer, values.weights, values.bias)(values.input, out);
+    }
+
+    /// Works out the result at a row-major position, step by step.
+    fn explain(&self, layer: &Layer, values: Values, position: usize, trace: &mut Trace);
+}
+
+impl Layer {
+    /// A forward layer whose weights are `[output channel, depth…]`. Declares the result.
+    pub fn new(op: &mut Prepare, positions: Positions, geometry: Geometry, shape: Vec<usize>) -> Result<Layer> {
+        let (input, weights, bias) = positions.operands(op)?;
+        let channels = geometry.output_channels;
+        if let Some(bias) = &bias {
+            ensure!(bias.len() == channels, "expected a bias for each of {channels} output channels, found {bias}");
+        }
+        let result = op.result(shape)?;
+        check_memory(geometry.packed_bytes(), "the packed weights")?;
+        op.report_macs(result.len().saturating_mul(geometry.depth()));
+        let (direction, layout) = (Direction::Forward, Layout::transposed(geometry.depth(), channels));
+        Ok(Layer {
+            positions,
+            input,
+            weights,
+            bias,
+            result,
+            geometry,
+            direction,
+            layout,
+            channel_axis: 0,
+            reorder: None,
+        })
+    }
+
+    pub fn channels(&self) -> usize {
+        self.geometry.output_channels
+    }
+
+    pub fn kind(&self) -> Result<Kind> {
+        let is_f32 = |spec: &Spec| spec.dtype() == DType::F32;
+        let float_ends = is_f32(&self.input) && is_f32(&self.result) && self.bias.as_ref().is_none_or(is_f32);
+        let integer_bias = self.bias.as_ref().is_none_or(|bias| matches!(bias.dtype(), DType::I32 | DType::I64));
+        let quantized_ends = self.input.quant().is_some() && self.result.quant().is_some() && integer_bias;
+        match self.weights.quant() {
+            None if float_ends && is_f32(&self.weights) => Ok(Kind::Float),
+            Some(_) if float_ends => Ok(Kind::Hybrid),
+            Some(_) if quantized_ends => Ok(Kind::Integer),
+            _ => Err(self.unsupported_types()),
+        }
+    }
+
+    pub fn unsupported_types(&self) -> crate::Error {
+        let [input, weights, result] = [&self.input, &self.weights, &self.result].map(Spec::element);
+        let bias = self.bias.as_ref().map_or(String::new(), |bias| format!(", a bias of {}", bias.element()));
+        unsupported!("no kernel takes an input of {input}, weights of {weights}{bias} and a result of {result}")
+    }
+
+    /// The quantization of the weights, which has one scale, or one for each output channel.
+    pub fn weight_quantization(&self) -> Result<&Quantization> {
+        let quant = self.weights.quant().ok_or_else(|| self.unsupported_types())?;
+        if quant.scales.len() != 1 && quant.axis() != Some(self.channel_axis) {
+            let (axis, found) = (self.channel_axis, self.weights.element());
+            return Err(unsupported!("weights may have several scales only along axis {axis}, found {found}"));
+        }
+        Ok(quant)
+    }
+
+    /// Whether the weights and the bias are the same in every call.
+    pub fn is_constant(&self, op: &Prepare) -> bool {
+        op.constant(self.positions.weights).is_some()
+            && (self.bias.is_none() || op.constant(self.positions.bias).is_some())
+    }
+
+    fn with_weights<R>(&self, weights: &Tensor, body: impl FnOnce(&[u8]) -> R) -> R {
+        let Some(view) = &self.reorder else { return body(weights.bytes()) };
+        kernels::dense::with_scratch(weights.bytes().len(), |reordered| {
+            view.copy(weights.dtype().width(), weights.bytes(), reordered);
+            body(reordered)
+        })
+    }
+
+    fn with_values(&self, inputs: &Inputs, body: impl FnOnce(Values)) {
+        let (input, bias) = (inputs[self.positions.input].bytes(), inputs.get(self.positions.bias));
+        self.with_weights(&inputs[self.positions.weights], |weights| body(Values { input, weights, bias }));
+    }
+
+    /// Packs the weights if they are constant, and gives the function that writes the first result.
+    pub fn kernel(self, op: &mut Prepare, arithmetic: Arc<dyn Arithmetic>) -> impl Fn(&Inputs, &mut Tensor) + use<> {
+        let layer = Arc::new(self);
+        op.explain(|| {
+            let (layer, arithmetic) = (layer.clone(), arithmetic.clone());
+            move |inputs: &Inputs, index: &[usize], trace: &mut Trace| {
+                let position = index.iter().zip(strides(layer.result.shape())).map(|(at, stride)| at * stride).sum();
+                layer.with_values(inputs, |values| arithmetic.explain(&layer, values, position, trace));
+                Ok(())
+            }
+        });
+        let constant =
+            op.constant(layer.positions.weights).filter(|_| layer.is_constant(op) && !layer.result.is_empty());
+        let bias = op.constant(layer.positions.bias);
+        let bound =
+            constant.map(|weights| layer.with_weights(&weights, |bytes| arithmetic.bind(&layer, bytes, bias.as_ref())));
+        move |inputs, out| match &bound {
+            Some(bound) => bound(inputs[layer.positions.input].bytes(), out.bytes_mut()),
+            None => layer.with_values(inputs, |values| arithmetic.run_once(&layer, values, out.bytes_mut())),
+        }
+    }
+
+    pub fn step(self, op: &mut Prepare, arithmetic: Arc<dyn Arithmetic>) -> Step {
+        let kernel = self.kernel(op, arithmetic);
+        Step::kernel(move |inputs, outputs| {
+            kernel(inputs, &mut outputs[0]);
+            Ok(())
+        })
+    }
+
+    /// The terms of the result at `position`, in the order of the sum: a position in the input, and one in the weights.
+    pub fn terms(&self, position: usize) -> impl Iterator<Item = (usize, usize)> + '_ {
+        let channel = position % self.channels();
+        let terms = self.geometry.directed_terms(self.direction, position);
+        terms.filter_map(move |(k, at)| Some((at?, self.layout.position(k, channel))))
+    }
+
+    /// Notes the first few terms, each as `show` gives it.
+    pub fn note_terms<T: Display>(&self, position: usize, trace: &mut Trace, show: impl Fn(usize, usize) -> T) {
+        const SHOWN: usize = 9;
+        let count = self.terms(position).count();
+        match self.geometry.depth() - count {
+            0 => trace.note("terms", count),
+            skipped => trace.note("terms", format_args!("{count}, and {skipped} skipped that meet no input")),
+        }
+        for (at, weight) in self.terms(position).take(SHOWN) {
+            trace.note(format_args!("input{:?} · weight", unravel(self.input.shape(), at)), show(at, weight));
+        }
+        if count > SHOWN {
+            trace.note("…", format_args!("{} more", count - SHOWN));
+        }
+    }
+}
+
+/// The sizes of an operand of rank `N`.
+pub(super) fn sizes<const N: usize>(name: &str, spec: &Spec) -> Result<[usize; N]> {
+    spec.shape().try_into().map_err(|_| invalid!("expected {name} of rank {N}, found {spec}"))
+}

@@ -1,0 +1,110 @@
+//! `tfl.transpose_conv` and `tfl.conv_3d_transpose` (LiteRT's `transpose_conv.cc`, `conv3d_transpose.cc`).
+
+use kernels::dense::hybrid::{Order, Scheme};
+use kernels::dense::{Axis, Direction, Geometry};
+use kernels::strided::View;
+
+use super::convolution::{float_step, is_delegated, is_wide, window_axes};
+use super::integer::{self, Variant};
+use super::layer::{Kind, Layer, Positions, sizes};
+use super::rules::{
+    self, BY_CHANNELS, BY_ELEMENTS, DYNAMIC, INFINITY, SHORT, quantizing, vector_rescaling, wide_rescaling,
+};
+use super::{float, hybrid};
+use crate::error::{ensure, invalid};
+use crate::eval::Rule;
+use crate::ops::{OpDef, Prepare, Step};
+use crate::tensor::check_memory;
+use crate::{DType, Result};
+
+const INT8: Rule = vector_rescaling(
+    "transpose_conv.int8",
+    "Rescaling of the sums of constant int8 weights; `double-up-8-channels` leaves channels past the last 8 to `double`.",
+    ["double", BY_CHANNELS, "f32", "double", "single"],
+);
+const UINT8: Rule = vector_rescaling(
+    "transpose_conv.uint8",
+    "Rescaling of the sums of uint8 weights; `double-up-16-elements` leaves results past the last 16 to `double`.",
+    ["double", BY_ELEMENTS, "f32", "double", "single"],
+);
+const OTHER: Rule = vector_rescaling(
+    "transpose_conv.other",
+    "Rescaling of the other 32-bit sums: int16 with an i32 bias, and int8 weights that vary.",
+    ["double", BY_CHANNELS, BY_CHANNELS, "double", "single"],
+);
+const INT64: Rule = wide_rescaling("transpose_conv.int64", SHORT);
+const HYBRID: Rule = quantizing("transpose_conv.hybrid", DYNAMIC);
+
+const RULES: &[&Rule] = &[&INT8, &UINT8, &OTHER, &INT64, &HYBRID, &INFINITY];
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tfl.transpose_conv", |op| float::in_f32(op, transpose_conv)).bias(2, 1, 3).rules(RULES),
+    OpDef::new("tfl.conv_3d_transpose", |op| float::in_f32(op, conv_3d_transpose)),
+];
+
+const POSITIONS: Positions = Positions { input: 2, weights: 1, bias: 3 };
+
+/// The layer that undoes the shape of a convolution of `output_shape`, the first operand.
+/// `channels` are those of the filter's input and output.
+fn layer(op: &mut Prepare, window: &[usize], [input_channels, output_channels]: [usize; 2]) -> Result<Layer> {
+    let (rank, input, shape) = (window.len() + 2, op.operand(POSITIONS.input)?, op.operand(0)?);
+    ensure!(shape.shape() == [rank], "expected an output_shape of {rank} sizes, found {shape}");
+    ensure!(input.rank() == rank, "expected an input of rank {rank}, found {input}");
+    let shape = op.int_values(0)?;
+    let size = |&size: &i64| i32::try_from(size).ok().and_then(|size| usize::try_from(size).ok());
+    let shape: Vec<usize> = shape
+        .iter()
+        .map(size)
+        .collect::<Option<_>>()
+        .ok_or_else(|| invalid!("output_shape {shape:?} has a size out of range"))?;
+    ensure!(
+        shape[rank - 1] == output_channels,
+        "output_shape is {shape:?}, but the filter has {output_channels} output channels"
+    );
+
+    let forward = window_axes(op, &shape[1..rank - 1], window)?;
+    let spatial = forward[5 - rank..].iter().map(|axis| axis.output);
+    let expected: Vec<_> = [shape[0]].into_iter().chain(spatial).chain([input_channels]).collect();
+    ensure!(input.shape() == expected, "output_shape {shape:?} needs an input of shape {expected:?}, found {input}");
+    let axes = forward.map(|axis| Axis { input: axis.output, output: axis.input, ..axis });
+    let geometry = Geometry { batch: shape[0], axes, input_channels, output_channels, groups: 1 };
+    let layer = Layer { direction: Direction::Transposed, ..Layer::new(op, POSITIONS, geometry, shape)? };
+    check_memory(layer.result.len().saturating_mul(4), "the sums")?;
+    op.report_macs(input.len().saturating_mul(geometry.taps().saturating_mul(output_channels)));
+    Ok(layer)
+}
+
+fn transpose_conv(op: &mut Prepare) -> Result<Step> {
+    let [output_channels, height, width, input_channels] = sizes("weights", &op.operand(POSITIONS.weights)?)?;
+    let layer = layer(op, &[height, width], [input_channels, output_channels])?;
+    let delegated = is_delegated(op, &layer);
+    let arithmetic = match layer.kind()? {
+        Kind::Float => float::arithmetic(float::profile_clamp(op)?),
+        Kind::Hybrid => match rules::scheme(op, delegated.then_some(&HYBRID), true) {
+            Scheme::Asymmetric => hybrid::term_by_term(&layer, float::profile_clamp(op)?)?,
+            scheme => hybrid::arithmetic(&layer, scheme, Order::ScalesFirst, float::profile_clamp(op)?)?,
+        },
+        Kind::Integer => {
+            let (wide, unsigned) = (is_wide(&layer), layer.input.dtype() == DType::U8);
+            let rule = match delegated {
+                _ if wide => &INT64,
+                _ if unsigned => &UINT8,
+                true => &INT8,
+                false => &OTHER,
+            };
+            integer::arithmetic(
+                op,
+                &layer,
+                Variant { rule, wide, f32_product: unsigned, weight_zero_points: unsigned },
+            )?
+        }
+    };
+    Ok(layer.step(op, arithmetic))
+}
+
+fn conv_3d_transpose(op: &mut Prepare) -> Result<Step> {
+    let [window @ .., output_channels, input_channels] = sizes::<5>("a filter", &op.operand(POSITIONS.weights)?)?;
+    let mut layer = layer(op, &window, [input_channels, output_channels])?;
+    layer.reorder = Some(View::transposed(layer.weights.shape(), &[3, 0, 1, 2, 4]));
+    float_step(op, layer)
+}
