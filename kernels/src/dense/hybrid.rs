@@ -1,5 +1,5 @@
 //! Hybrid ops: float input, integer weights. The input is quantized a row or an image at a time
-//! (LiteRT's `portable_tensor_utils.cc`).
+//! (LiteRT's `neon_tensor_utils.cc`, which x86-64 builds run too, under every set of kernels).
 
 use super::{ConvInt, Epilogue, Ints, with_scratch};
 use crate::simd::vectorized;
@@ -35,15 +35,15 @@ pub fn quantize_row(row: &[f32], scheme: Scheme, out: &mut [i8]) -> RowQuantizat
                 }
                 Scheme::Symmetric => {
                     let (largest, inverse) = (max.max(-min), 127.0 / max.max(-min));
-                    encode(row, out, |x| (x * inverse).round().max(-127.0));
+                    encode_away(row, inverse, out, |code| code.max(-127.0));
                     RowQuantization { scale: largest / 127.0, zero_point: 0 }
                 }
                 Scheme::Asymmetric => {
-                    let scale = (f64::from(max) - f64::from(min)) / 255.0;
+                    let scale = f64::from(max - min) / 255.0;
                     let (below, above) = (f64::from(min) / scale, f64::from(max) / scale);
                     let zero = if 128.0 + below.abs() < 127.0 + above.abs() { -128.0 - below } else { 127.0 - above };
                     let (zero_point, inverse) = (zero.round() as i8, 1.0 / scale as f32);
-                    encode(row, out, |x| (f32::from(zero_point) + x * inverse).round());
+                    encode_away(row, inverse, out, |code| code + f32::from(zero_point));
                     RowQuantization { scale: scale as f32, zero_point: zero_point.into() }
                 }
                 Scheme::AsymmetricEven => {
@@ -76,6 +76,15 @@ fn encode(row: &[f32], out: &mut [i8], code: impl Fn(f32) -> f32) {
     // Adding 1.5 · 2^23 leaves the integer in the low bits; unlike a saturating cast, this is vectorized.
     let low_byte = |x: f32| (if x > -128.0 { x.min(127.0) } else { -128.0 } + 12_582_912.0).to_bits() as i8;
     out.iter_mut().zip(row).for_each(|(out, &x)| *out = low_byte(code(x)));
+}
+
+/// Rounds `x · inverse` with ties away from zero, and stores what `place` makes of it. In whole blocks of 8 the
+/// reference adds a half and truncates, which also rounds up the float just below a half.
+#[inline(always)]
+fn encode_away(row: &[f32], inverse: f32, out: &mut [i8], place: impl Fn(f32) -> f32) {
+    let whole = row.len() / 8 * 8;
+    encode(&row[..whole], out, |x| place((x * inverse + 0.5f32.copysign(x)).trunc()));
+    encode(&row[whole..], &mut out[whole..], |x| place((x * inverse).round()));
 }
 
 /// Where the scales of input and weights meet the integers.

@@ -1,8 +1,9 @@
 //! Register-blocked AVX2 kernels. A tile of up to 6 rows by 16 columns keeps its sums in 12 of the 16 registers.
 
 use std::arch::x86_64::{
-    __m256, _mm256_castps_si256, _mm256_castsi256_ps, _mm256_loadu_ps, _mm256_permute2f128_ps, _mm256_set1_ps,
-    _mm256_setzero_ps, _mm256_storeu_ps, _mm256_unpackhi_epi16, _mm256_unpacklo_epi16,
+    __m256, _CMP_UNORD_Q, _mm256_castps_si256, _mm256_castsi256_ps, _mm256_cmp_ps, _mm256_loadu_ps, _mm256_movemask_ps,
+    _mm256_or_ps, _mm256_permute2f128_ps, _mm256_set1_ps, _mm256_setzero_ps, _mm256_storeu_ps, _mm256_unpackhi_epi16,
+    _mm256_unpacklo_epi16,
 };
 use std::ops::Range;
 
@@ -10,6 +11,7 @@ use bytemuck::Zeroable;
 
 use super::{PANEL_CACHE, Tuned};
 use crate::dense::task::{PANEL, Task, Terms};
+use crate::float::canonical_f32;
 
 const LANES: usize = 8;
 
@@ -123,7 +125,7 @@ impl<'a, W: Tuned, const ROWS: usize> Tile<'a, W, ROWS> {
         // SAFETY: see the type.
         unsafe {
             let mut sums = [[_mm256_setzero_ps(); VECTORS]; ROWS];
-            if W::STEP == 1 && self.task.epilogue.accumulate {
+            if W::FLOAT && self.task.epilogue.accumulate {
                 for (row, sums) in sums.iter_mut().enumerate() {
                     for (vector, sums) in sums.iter_mut().enumerate() {
                         let column = column + vector * LANES;
@@ -223,17 +225,36 @@ impl<'a, W: Tuned, const ROWS: usize> Tile<'a, W, ROWS> {
                 }
                 return store_last_columns(self.task, &spilled, column, self.out);
             }
+            let (mut results, mut nans) = (*sums, _mm256_setzero_ps());
             for vector in 0..VECTORS {
                 let column = column + vector * LANES;
                 // Adding -0 changes no sum.
                 let bias =
                     epilogue.bias.map_or(_mm256_set1_ps(-0.0), |bias| _mm256_loadu_ps(bias.as_ptr().add(column)));
-                for (row, sums) in sums.iter().enumerate() {
-                    let results = W::finish_lanes(sums[vector], bias, clamp);
-                    _mm256_storeu_ps(self.out.add(row * out_step + column).cast(), results);
+                for (row, results) in results.iter_mut().enumerate() {
+                    results[vector] = W::finish_lanes(results[vector], bias, clamp);
+                    _mm256_storeu_ps(self.out.add(row * out_step + column).cast(), results[vector]);
+                }
+                for pair in results.chunks(2) {
+                    nans = _mm256_or_ps(
+                        nans,
+                        _mm256_cmp_ps::<_CMP_UNORD_Q>(pair[0][vector], pair[pair.len() - 1][vector]),
+                    );
                 }
             }
+            if W::FLOAT && _mm256_movemask_ps(nans) != 0 {
+                canonicalize(self.out.add(column).cast(), [ROWS, VECTORS * LANES], out_step);
+            }
         }
+    }
+}
+
+#[cold]
+unsafe fn canonicalize(out: *mut f32, [rows, columns]: [usize; 2], out_step: usize) {
+    for row in 0..rows {
+        // SAFETY: the caller has just written this tile.
+        let row = unsafe { std::slice::from_raw_parts_mut(out.add(row * out_step), columns) };
+        row.iter_mut().for_each(|x| *x = canonical_f32(*x));
     }
 }
 

@@ -1,18 +1,19 @@
 //! The AVX2 arithmetic of each type of weight. Integer lanes are held as `__m256` too, which costs nothing.
 
 use std::arch::x86_64::{
-    __m256, _CMP_UNORD_Q, _mm_loadu_si128, _mm256_add_epi32, _mm256_add_ps, _mm256_blendv_ps, _mm256_castps_si256,
-    _mm256_castsi256_ps, _mm256_cmp_ps, _mm256_cvtepi8_epi16, _mm256_loadu_ps, _mm256_madd_epi16, _mm256_max_ps,
-    _mm256_min_ps, _mm256_mul_ps, _mm256_set1_ps,
+    __m256, _mm_loadu_si128, _mm256_add_epi32, _mm256_add_ps, _mm256_castps_si256, _mm256_castsi256_ps,
+    _mm256_cvtepi8_epi16, _mm256_loadu_ps, _mm256_madd_epi16, _mm256_max_ps, _mm256_min_ps, _mm256_mul_ps,
+    _mm256_set1_ps,
 };
 
 use crate::dense::task::Weight;
-use crate::float::NAN_F32;
 
 /// A type of weight that has tuned kernels. [`Weight::STEP`] of its inputs take four bytes, as does a sum.
 ///
 /// Every method needs AVX2.
 pub trait Tuned: Weight {
+    const FLOAT: bool = false;
+
     /// One step of the weights of eight columns.
     ///
     /// # Safety
@@ -36,7 +37,7 @@ pub trait Tuned: Weight {
         }
     }
 
-    /// [`Weight::finish`]
+    /// [`Weight::finish`], except that a NaN keeps its sign and payload.
     ///
     /// # Safety
     /// The CPU has AVX2.
@@ -47,6 +48,8 @@ pub trait Tuned: Weight {
 }
 
 impl Tuned for f32 {
+    const FLOAT: bool = true;
+
     #[inline(always)]
     unsafe fn add_terms(sums: __m256, inputs: __m256, weights: __m256) -> __m256 {
         // SAFETY: the caller's promise.
@@ -59,8 +62,7 @@ impl Tuned for f32 {
         unsafe {
             // These instructions give their second operand if it is NaN or a zero equal to the first.
             let raised = _mm256_max_ps(_mm256_set1_ps(min), _mm256_add_ps(sums, bias));
-            let clamped = _mm256_min_ps(_mm256_set1_ps(max), raised);
-            _mm256_blendv_ps(clamped, _mm256_set1_ps(NAN_F32), _mm256_cmp_ps::<_CMP_UNORD_Q>(clamped, clamped))
+            _mm256_min_ps(_mm256_set1_ps(max), raised)
         }
     }
 }

@@ -8,7 +8,7 @@ use kernels::strided::{View, broadcast_shape, broadcast_strides};
 
 use super::integer::{self, Sums, Variant};
 use super::layer::{Arithmetic, Bound, Kind, Layer, Positions, Values};
-use super::rules::{self, DYNAMIC, SHORT, quantizing, rescaling, wide_rescaling};
+use super::rules::{self, DOUBLE, DYNAMIC, SHORT, quantizing, rescaling, wide_rescaling};
 use super::{float, hybrid};
 use crate::error::{ensure, invalid};
 use crate::eval::Rule;
@@ -24,7 +24,7 @@ const INT8: Rule = rescaling(
 const OTHER: Rule = rescaling(
     "batch_matmul.other",
     "Rescaling of 8-bit sums where the right-hand side has another zero point.",
-    ["double", "double", "double", "double", "single"],
+    DOUBLE,
 );
 const INT64: Rule = wide_rescaling("batch_matmul.int64", SHORT);
 const HYBRID: Rule = quantizing("batch_matmul.hybrid", DYNAMIC);

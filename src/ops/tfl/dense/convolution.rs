@@ -6,7 +6,7 @@ use kernels::dense::{Axis, Geometry, Layout};
 use super::integer::{self, Variant};
 use super::layer::{Kind, Layer, Positions, sizes};
 use super::rules::{
-    self, BY_CHANNELS, DYNAMIC, INFINITY, SHORT, quantizing, rescaling, vector_rescaling, wide_rescaling,
+    self, BY_CHANNELS, DOUBLE, DYNAMIC, INFINITY, SHORT, quantizing, rescaling, vector_rescaling, wide_rescaling,
 };
 use super::{float, hybrid};
 use crate::error::ensure;
@@ -31,11 +31,7 @@ const GROUPED: Rule = rescaling(
     "Rescaling of the sums of constant 8-bit weights in groups.",
     ["double", "double", "f32", "double", "single"],
 );
-const GROUPED_OTHER: Rule = rescaling(
-    "conv_2d.grouped_other",
-    "Rescaling of the other 32-bit sums in groups.",
-    ["double", "double", "double", "double", "single"],
-);
+const GROUPED_OTHER: Rule = rescaling("conv_2d.grouped_other", "Rescaling of the other 32-bit sums in groups.", DOUBLE);
 const INT64: Rule = wide_rescaling("conv_2d.int64", SHORT);
 const HYBRID: Rule = quantizing("conv_2d.hybrid", DYNAMIC);
 
@@ -46,18 +42,34 @@ const DEPTHWISE_INT8: Rule = vector_rescaling(
 );
 const DEPTHWISE_UINT8: Rule = rescaling(
     "depthwise_conv_2d.uint8",
-    "Rescaling of the sums of uint8 weights.",
+    "Rescaling of the sums of constant uint8 weights.",
     ["double", "double", "f32", "double", "single"],
+);
+const DEPTHWISE_OTHER_UINT8: Rule =
+    rescaling("depthwise_conv_2d.other_uint8", "Rescaling of the sums of uint8 weights that vary.", DOUBLE);
+/// BUILTIN_REF refuses this version of the op, so the optimized kernels stand in for it (`register_ref.cc`).
+const DEPTHWISE_INT4: Rule = vector_rescaling(
+    "depthwise_conv_2d.int4",
+    "Rescaling of the sums of an int8 input and int4 weights.",
+    [BY_CHANNELS, BY_CHANNELS, BY_CHANNELS, "double", "single"],
 );
 const DEPTHWISE_OTHER: Rule = vector_rescaling(
     "depthwise_conv_2d.other",
-    "Rescaling of the sums of an int8 input and weights that vary or are int4.",
+    "Rescaling of the sums of int8 weights that vary.",
     ["double", BY_CHANNELS, BY_CHANNELS, "double", "single"],
 );
 const DEPTHWISE_INT64: Rule = wide_rescaling("depthwise_conv_2d.int64", SHORT);
 
 const RULES: &[&Rule] = &[&INT8, &OTHER, &GROUPED, &GROUPED_OTHER, &INT64, &HYBRID, &INFINITY];
-const DEPTHWISE_RULES: &[&Rule] = &[&DEPTHWISE_INT8, &DEPTHWISE_UINT8, &DEPTHWISE_OTHER, &DEPTHWISE_INT64, &INFINITY];
+const DEPTHWISE_RULES: &[&Rule] = &[
+    &DEPTHWISE_INT8,
+    &DEPTHWISE_UINT8,
+    &DEPTHWISE_INT4,
+    &DEPTHWISE_OTHER,
+    &DEPTHWISE_OTHER_UINT8,
+    &DEPTHWISE_INT64,
+    &INFINITY,
+];
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tfl.conv_2d", |op| float::in_f32(op, conv_2d)).bias(0, 1, 2).rules(RULES),
@@ -153,11 +165,13 @@ fn depthwise_conv_2d(op: &mut Prepare) -> Result<Step> {
         }
         Kind::Integer => {
             let (wide, unsigned) = (layer.input.dtype() == DType::I16, layer.input.dtype() == DType::U8);
-            let rule = match layer.input.dtype() {
-                DType::I16 => &DEPTHWISE_INT64,
-                DType::U8 => &DEPTHWISE_UINT8,
-                _ if is_delegated(op, &layer) => &DEPTHWISE_INT8,
-                _ => &DEPTHWISE_OTHER,
+            let rule = match (unsigned, is_delegated(op, &layer)) {
+                _ if wide => &DEPTHWISE_INT64,
+                (false, _) if layer.weights.dtype() == DType::I4 => &DEPTHWISE_INT4,
+                (false, true) => &DEPTHWISE_INT8,
+                (false, false) => &DEPTHWISE_OTHER,
+                (true, true) => &DEPTHWISE_UINT8,
+                (true, false) => &DEPTHWISE_OTHER_UINT8,
             };
             integer::arithmetic(
                 op,

@@ -7,11 +7,12 @@ use kernels::dense::{ConvF32, Epilogue, Geometry, matmul_f32};
 
 use super::layer::{Arithmetic, Bound, Layer, Values};
 use super::rules::INFINITY;
+use crate::error::unsupported;
 use crate::eval::Value;
 use crate::ir::{Attributes, Type};
 use crate::ops::common::activation::Activation;
 use crate::ops::{Operand, Prepare, PrepareFn, Prepared, Step, Trace};
-use crate::tensor::Spec;
+use crate::tensor::{Element, Spec};
 use crate::{DType, Result, Tensor};
 
 /// The bounds of a float result.
@@ -101,10 +102,10 @@ pub(super) fn in_f32(op: &mut Prepare, prepare: PrepareFn) -> Result<Step> {
         *operand = constant.clone().map_or(Operand::Tensor(widen.spec(0)?), Operand::Constant);
         widenings.push((position, constant.map_or(widen, constant_step)));
     }
-    let inner = op.reprepare(prepare, operands, vec![Type::unranked(crate::tensor::Element::from(DType::F32))])?;
+    let inner = op.reprepare(prepare, operands, vec![Type::unranked(Element::from(DType::F32))])?;
     let result = op.result(inner.spec(0)?.shape())?;
     if !result.dtype().is_float() {
-        return Err(crate::error::unsupported!("no kernel gives {} for operands in f16 or bf16", result.element()));
+        return Err(unsupported!("no kernel gives {} for operands in f16 or bf16", result.element()));
     }
     let narrow = convert(op, &inner.spec(0)?, result.dtype())?;
     Ok(Step::kernel(move |inputs, outputs| {

@@ -8,7 +8,7 @@ use kernels::strided::View;
 
 use super::integer::{self, Integer, Variant};
 use super::layer::{Kind, Layer, Positions, sizes};
-use super::rules::{self, DYNAMIC, INFINITY, SHORT, quantizing, rescaling, wide_rescaling};
+use super::rules::{self, DOUBLE, DYNAMIC, INFINITY, SHORT, quantizing, rescaling, wide_rescaling};
 use super::{float, hybrid};
 use crate::error::ensure;
 use crate::eval::Rule;
@@ -24,16 +24,12 @@ const INT8: Rule = rescaling(
 );
 const OTHER: Rule = rescaling(
     "fully_connected.other",
-    "Rescaling of the other 32-bit sums: int16 results, and weights that vary or have a zero point in int8.",
+    "Rescaling of the other 32-bit sums: int16 results, and weights that XNNPACK does not take.",
     ["f64", "double-up", "double-up", "double", "f64"],
 );
 const INT64: Rule = wide_rescaling("fully_connected.int64", ["f64", "f64", "f64", "short", "f64"]);
 const INT16_WEIGHTS: Rule = wide_rescaling("fully_connected.int16_weights", SHORT);
-const SHUFFLED: Rule = rescaling(
-    "fully_connected.shuffled",
-    "Rescaling of the sums of shuffled weights.",
-    ["double", "double", "double", "double", "single"],
-);
+const SHUFFLED: Rule = rescaling("fully_connected.shuffled", "Rescaling of the sums of shuffled weights.", DOUBLE);
 const HYBRID: Rule = quantizing("fully_connected.hybrid", DYNAMIC);
 /// For the int4 weights that the optimized kernels pack, from 4 rows of 32.
 const HYBRID_INT4: Rule =
@@ -68,9 +64,11 @@ fn fully_connected(op: &mut Prepare) -> Result<Step> {
     Ok(layer.step(op, arithmetic))
 }
 
-/// Whether XNNPACK takes these weights, which must fill whole bytes in each row.
+/// Whether XNNPACK takes these weights, which must fill whole bytes in each row, and in int2 have a scale for each.
 fn is_delegated(op: &Prepare, layer: &Layer) -> bool {
-    layer.is_constant(op) && (layer.layout.depth * layer.weights.dtype().bits() as usize).is_multiple_of(8)
+    let (bits, scales) =
+        (layer.weights.dtype().bits() as usize, layer.weights.quant().map_or(0, |quant| quant.scales.len()));
+    layer.is_constant(op) && (layer.layout.depth * bits).is_multiple_of(8) && (bits != 2 || scales == layer.channels())
 }
 
 fn variant(op: &Prepare, layer: &Layer) -> Result<Variant> {
@@ -128,12 +126,22 @@ fn hybrid_step(op: &mut Prepare, layer: Layer) -> Result<Step> {
 fn shuffled(op: &mut Prepare, mut layer: Layer) -> Result<Step> {
     let (rows, depth, units) = (layer.geometry.batch, layer.layout.depth, layer.channels());
     let types = [&layer.input, &layer.weights, &layer.result].map(|spec| spec.dtype());
-    if layer.kind()? != Kind::Integer || types != [DType::U8, DType::U8, DType::I16] {
+    let workspace = op.result(op.result_spec(1).map_or(layer.input.shape().to_vec(), |spec| spec.shape().to_vec()))?;
+    if layer.kind()? == Kind::Float {
+        // The float kernel ignores the format, and never writes the workspace.
+        let arithmetic = float::arithmetic(float::profile_clamp(op)?);
+        let kernel = layer.kernel(op, arithmetic);
+        return Ok(Step::kernel(move |inputs, outputs| {
+            kernel(inputs, &mut outputs[0]);
+            outputs[1].bytes_mut().fill(0);
+            Ok(())
+        }));
+    }
+    if types != [DType::U8, DType::U8, DType::I16] {
         return Err(layer.unsupported_types());
     }
     let whole_blocks = units.is_multiple_of(4) && depth.is_multiple_of(16);
     ensure!(whole_blocks, "expected shuffled weights in whole blocks of 4 by 16, found {}", layer.weights);
-    let workspace = op.result(op.result_spec(1).map_or(layer.input.shape().to_vec(), |spec| spec.shape().to_vec()))?;
     let fits = workspace.dtype() == DType::U8 && workspace.len() >= layer.input.len();
     ensure!(fits, "expected a uint8 workspace as large as the input, found {workspace}");
 

@@ -172,6 +172,7 @@ impl Layer {
         let bound =
             constant.map(|weights| layer.with_weights(&weights, |bytes| arithmetic.bind(&layer, bytes, bias.as_ref())));
         move |inputs, out| match &bound {
+            _ if layer.result.is_empty() => {}
             Some(bound) => bound(inputs[layer.positions.input].bytes(), out.bytes_mut()),
             None => layer.with_values(inputs, |values| arithmetic.run_once(&layer, values, out.bytes_mut())),
         }

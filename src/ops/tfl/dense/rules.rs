@@ -26,6 +26,9 @@ pub(super) const fn wide_rescaling(name: &'static str, builtin: [&'static str; 5
     Rule { name, about, choices: &["short", "single", "f32", "f64"], builtin }
 }
 
+/// The choices for 32-bit sums wherever LiteRT has one kernel for them.
+pub(super) const DOUBLE: [&str; 5] = ["double", "double", "double", "double", "single"];
+
 /// The choices for 64-bit sums wherever LiteRT has one kernel for them.
 pub(super) const SHORT: [&str; 5] = ["short", "short", "short", "short", "single"];
 

@@ -13,6 +13,7 @@ use super::rules::{
 use super::{float, hybrid};
 use crate::error::{ensure, invalid};
 use crate::eval::Rule;
+use crate::ops::common::padding::Padding;
 use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::check_memory;
 use crate::{DType, Result};
@@ -29,13 +30,18 @@ const UINT8: Rule = vector_rescaling(
 );
 const OTHER: Rule = vector_rescaling(
     "transpose_conv.other",
-    "Rescaling of the other 32-bit sums: int16 with an i32 bias, and int8 weights that vary.",
+    "Rescaling of the other 32-bit sums: int16 with an i32 bias, and the int8 forms that XNNPACK does not take.",
     ["double", BY_CHANNELS, BY_CHANNELS, "double", "single"],
+);
+const OTHER_UINT8: Rule = vector_rescaling(
+    "transpose_conv.other_uint8",
+    "Rescaling of the sums of the uint8 forms that XNNPACK does not take.",
+    ["double", BY_ELEMENTS, BY_ELEMENTS, "double", "single"],
 );
 const INT64: Rule = wide_rescaling("transpose_conv.int64", SHORT);
 const HYBRID: Rule = quantizing("transpose_conv.hybrid", DYNAMIC);
 
-const RULES: &[&Rule] = &[&INT8, &UINT8, &OTHER, &INT64, &HYBRID, &INFINITY];
+const RULES: &[&Rule] = &[&INT8, &UINT8, &OTHER, &OTHER_UINT8, &INT64, &HYBRID, &INFINITY];
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tfl.transpose_conv", |op| float::in_f32(op, transpose_conv)).bias(2, 1, 3).rules(RULES),
@@ -77,7 +83,9 @@ fn layer(op: &mut Prepare, window: &[usize], [input_channels, output_channels]: 
 fn transpose_conv(op: &mut Prepare) -> Result<Step> {
     let [output_channels, height, width, input_channels] = sizes("weights", &op.operand(POSITIONS.weights)?)?;
     let layer = layer(op, &[height, width], [input_channels, output_channels])?;
-    let delegated = is_delegated(op, &layer);
+    // XNNPACK needs a constant shape, and refuses SAME padding with gaps between the windows.
+    let gaps = Padding::of(op)? == Padding::Same && layer.geometry.axes.iter().any(|axis| axis.window < axis.stride);
+    let delegated = is_delegated(op, &layer) && op.constant(0).is_some() && !gaps;
     let arithmetic = match layer.kind()? {
         Kind::Float => float::arithmetic(float::profile_clamp(op)?),
         Kind::Hybrid => match rules::scheme(op, delegated.then_some(&HYBRID), true) {
@@ -86,11 +94,12 @@ fn transpose_conv(op: &mut Prepare) -> Result<Step> {
         },
         Kind::Integer => {
             let (wide, unsigned) = (is_wide(&layer), layer.input.dtype() == DType::U8);
-            let rule = match delegated {
+            let rule = match (unsigned, delegated) {
                 _ if wide => &INT64,
-                _ if unsigned => &UINT8,
-                true => &INT8,
-                false => &OTHER,
+                (false, true) => &INT8,
+                (false, false) => &OTHER,
+                (true, true) => &UINT8,
+                (true, false) => &OTHER_UINT8,
             };
             integer::arithmetic(
                 op,
