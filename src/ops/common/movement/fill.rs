@@ -48,9 +48,9 @@ pub(crate) fn one_hot(op: &mut Prepare, compared: fn(i64) -> i64) -> Result<Step
 /// How a runtime steps through a range of floats.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Stepping {
-    /// LiteRT adds `delta` again and again, and counts by `(limit - start) / delta`.
+    /// LiteRT adds `delta` again and again.
     Accumulate,
-    /// TensorFlow takes `start + i · delta`, and counts by `limit / delta - start / delta`.
+    /// TensorFlow takes `start + i · delta`.
     Multiply,
 }
 
@@ -78,10 +78,7 @@ pub(crate) fn range(op: &mut Prepare, stepping: Stepping) -> Result<Step> {
         Scalar::Float(x).write(dtype, item);
         Scalar::read(dtype, item).to_f64()
     };
-    let steps = match stepping {
-        Stepping::Accumulate => round(round(limit - start) / delta),
-        Stepping::Multiply => round(round(limit / delta) - round(start / delta)),
-    };
+    let steps = round(round(limit - start) / delta);
     ensure!(steps.is_finite(), "steps of {by} from {from} to {to} cannot be counted");
     let result = op.result_from(&like, [steps.abs().ceil() as usize])?;
     let values = (0usize..).scan(start, |sum, i| match stepping {

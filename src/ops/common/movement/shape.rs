@@ -78,11 +78,15 @@ pub(crate) fn measure(op: &mut Prepare, measure: fn(&Spec) -> usize) -> Result<S
     integers(op, &[], &[measure(&input)]).map(Step::constant)
 }
 
+/// The runtimes only compare sizes with each other and with 1, so negative ones pass through.
 pub(crate) fn broadcast_args(op: &mut Prepare) -> Result<Step> {
-    let [_, _] = op.operands()?;
-    let (a, b) = (op.shape_operand(0, "the first shape")?, op.shape_operand(1, "the second shape")?);
-    let both = broadcast_shape(&a, &b).ok_or_else(|| invalid!("shapes {a:?} and {b:?} do not broadcast"))?;
-    integers(op, &[both.len()], &both).map(Step::constant)
+    let [like, _] = op.operands()?;
+    let (a, b) = (op.int_vector(0, "the first shape")?, op.int_vector(1, "the second shape")?);
+    let bits = |sizes: &[i64]| sizes.iter().map(|&size| size as usize).collect::<Vec<_>>();
+    let both =
+        broadcast_shape(&bits(&a), &bits(&b)).ok_or_else(|| invalid!("shapes {a:?} and {b:?} do not broadcast"))?;
+    let result = op.result_from(&like, [both.len()])?;
+    Tensor::from_values(result, both.into_iter().map(|size| size as i64)).map(Step::constant)
 }
 
 /// The same bytes as another type. Where the widths differ, the narrower type has one more axis.

@@ -1,5 +1,7 @@
 //! Slices whose bounds are operands.
 
+use std::ops::Range;
+
 use kernels::movement::{Layout, Span, Transfer};
 use kernels::strided::{View, signed_strides};
 
@@ -45,8 +47,18 @@ impl Bounds {
     }
 }
 
-/// What a strided slice selects from `shape`, and the shape of its result. `begin`, `end` and `strides` are operands 1 to 3.
-pub(crate) fn strided_spans(op: &Prepare, shape: &[usize]) -> Result<(Vec<Span>, Vec<usize>)> {
+/// Which element a strided slice takes from an axis that `shrink_axis_mask` drops.
+#[derive(Clone, Copy)]
+pub(crate) enum Shrinking {
+    /// LiteRT takes the one where a range would start, so `begin_mask` counts (`strided_slice_logic.h`).
+    Clamped,
+    /// TensorFlow takes the one at `begin` (`strided_slice_op.cc`).
+    Exact,
+}
+
+/// What a strided slice selects from `shape`, and the shape of its result.
+/// `begin`, `end` and `strides` are operands 1 to 3.
+pub(crate) fn strided_spans(op: &Prepare, shape: &[usize], shrinking: Shrinking) -> Result<(Vec<Span>, Vec<usize>)> {
     let (begin, end, strides) = (op.int_vector(1, "begin")?, op.int_vector(2, "end")?, op.int_vector(3, "strides")?);
     let count = begin.len();
     let found = [count, end.len(), strides.len()];
@@ -72,12 +84,17 @@ pub(crate) fn strided_spans(op: &Prepare, shape: &[usize]) -> Result<(Vec<Span>,
             result.push(1);
         } else {
             ensure!(strides[entry] != 0, "the stride of axis {axis} is 0");
-            let (begin, end) = ((!no_begin[entry]).then_some(begin[entry]), (!no_end[entry]).then_some(end[entry]));
-            let span = Bounds { begin, end, stride: strides[entry], is_offset }.span(shape[axis]);
+            let (from, end) = ((!no_begin[entry]).then_some(begin[entry]), (!no_end[entry]).then_some(end[entry]));
+            let span = Bounds { begin: from, end, stride: strides[entry], is_offset }.span(shape[axis]);
             if shrinks[entry] {
-                let (index, size) = (begin.unwrap_or(0), shape[axis] as i64);
-                ensure!((-size..size).contains(&index), "index {index} is out of range for axis {axis} of {shape:?}");
-                spans.push(Span::new(span.start, 1));
+                let (index, size) = (begin[entry], shape[axis] as i64);
+                let start = match shrinking {
+                    Shrinking::Clamped => span.start as i64,
+                    Shrinking::Exact => index + if index < 0 { size } else { 0 },
+                };
+                ensure!(strides[entry] > 0, "axis {axis} shrinks, but its stride is negative");
+                ensure!((0..size).contains(&start), "index {index} is out of range for axis {axis} of {shape:?}");
+                spans.push(Span::new(start as usize, 1));
             } else {
                 spans.push(span);
                 result.push(span.count);
@@ -89,21 +106,21 @@ pub(crate) fn strided_spans(op: &Prepare, shape: &[usize]) -> Result<(Vec<Span>,
     Ok((spans, result))
 }
 
-pub(crate) fn strided_slice(op: &mut Prepare) -> Result<Step> {
+pub(crate) fn strided_slice(op: &mut Prepare, shrinking: Shrinking) -> Result<Step> {
     let [input, _, _, _] = op.operands()?;
-    let (spans, shape) = strided_spans(op, input.shape())?;
+    let (spans, shape) = strided_spans(op, input.shape(), shrinking)?;
     select(op, &spans, shape)
 }
 
 /// Places a window inside the first operand, by start indices that are the elements of some other operands.
 struct Placement {
-    operands: std::ops::Range<usize>,
+    operands: Range<usize>,
     /// For each axis, the last start at which the window fits, and the stride.
     axes: Vec<(i64, isize)>,
 }
 
 impl Placement {
-    fn new(op: &Prepare, operands: std::ops::Range<usize>, window: &[usize]) -> Result<Placement> {
+    fn new(op: &Prepare, operands: Range<usize>, window: &[usize]) -> Result<Placement> {
         let (operand, mut count) = (op.operand(0)?, 0);
         for position in operands.clone() {
             let indices = op.operand(position)?;
@@ -128,7 +145,7 @@ impl Placement {
 }
 
 /// A window of `shape` from the first operand, at the start indices in the operands `starts`.
-pub(crate) fn dynamic_slice(op: &mut Prepare, starts: std::ops::Range<usize>, shape: &[usize]) -> Result<Step> {
+pub(crate) fn dynamic_slice(op: &mut Prepare, starts: Range<usize>, shape: &[usize]) -> Result<Step> {
     let (operand, placement) = (op.operand(0)?, Placement::new(op, starts, shape)?);
     op.result_from(&operand, shape)?;
     let (view, width) = (View::new(shape, 0, &signed_strides(operand.shape())), operand.dtype().width());

@@ -3,7 +3,7 @@
 use kernels::movement::{Axis, Indexing};
 use kernels::strided::strides;
 
-use super::elements::{check_compatible, requantizing};
+use super::elements::check_same_elements;
 use crate::Result;
 use crate::error::ensure;
 use crate::ir::Attributes;
@@ -13,9 +13,9 @@ use crate::ops::{OpDef, Prepare, Step, check_axes};
 use crate::tensor::Spec;
 
 pub(super) const OPS: &[OpDef] = &[
-    OpDef::new("stablehlo.dynamic_gather", |op| requantizing(op, 0..1, dynamic_gather)),
+    OpDef::new("stablehlo.dynamic_gather", dynamic_gather),
     OpDef::new("stablehlo.gather", static_gather),
-    OpDef::new("stablehlo.torch_index_select", |op| requantizing(op, 0..1, torch_index_select)),
+    OpDef::new("stablehlo.torch_index_select", torch_index_select),
 ];
 
 /// What an op calls the lists of [`DimensionNumbers`], in their order there.
@@ -98,12 +98,13 @@ impl DimensionNumbers {
 
 fn static_gather(op: &mut Prepare) -> Result<Step> {
     let [_, _] = op.operands()?;
-    check_compatible(op, [0])?;
+    check_same_elements(op, [0])?;
     gather_slices(op, op.attr("slice_sizes")?)
 }
 
 fn dynamic_gather(op: &mut Prepare) -> Result<Step> {
     let [_, _, _] = op.operands()?;
+    check_same_elements(op, [0])?;
     gather_slices(op, op.shape_operand(2, "slice_sizes")?)
 }
 
@@ -124,5 +125,6 @@ fn gather_slices(op: &mut Prepare, slice_sizes: Vec<usize>) -> Result<Step> {
 /// Upstream defines it by a `gather`, so it clamps.
 fn torch_index_select(op: &mut Prepare) -> Result<Step> {
     let [_, _] = op.operands()?;
+    check_same_elements(op, [0])?;
     gather_along(op, op.attr("dim")?, Outside::Clamp)
 }

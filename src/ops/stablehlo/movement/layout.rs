@@ -2,7 +2,7 @@
 
 use kernels::strided::View;
 
-use super::elements::{check_compatible, check_scales_kept, requantizing};
+use super::elements::{check_same_elements, check_scales_kept};
 use crate::error::ensure;
 use crate::eval::via_float;
 use crate::ops::common::movement::join::Joined;
@@ -12,7 +12,7 @@ use crate::tensor::Spec;
 use crate::{DType, Result, Tensor};
 
 pub(super) const OPS: &[OpDef] = &[
-    OpDef::new("stablehlo.broadcast", |op| requantizing(op, 0..1, broadcast)),
+    OpDef::new("stablehlo.broadcast", broadcast),
     OpDef::new("stablehlo.broadcast_in_dim", broadcast_in_dim),
     OpDef::new("stablehlo.concatenate", concatenate),
     OpDef::new("stablehlo.dynamic_broadcast_in_dim", dynamic_broadcast_in_dim),
@@ -21,8 +21,8 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::new("stablehlo.get_dimension_size", get_dimension_size),
     OpDef::new("stablehlo.iota", iota),
     OpDef::new("stablehlo.reshape", reshape),
-    OpDef::new("stablehlo.reverse", |op| requantizing(op, 0..1, reverse)),
-    OpDef::new("stablehlo.set_dimension_size", |op| requantizing(op, 0..1, set_dimension_size)),
+    OpDef::new("stablehlo.reverse", reverse),
+    OpDef::new("stablehlo.set_dimension_size", set_dimension_size),
     OpDef::new("stablehlo.transpose", transpose),
 ];
 
@@ -53,11 +53,13 @@ fn transpose(op: &mut Prepare) -> Result<Step> {
 
 fn reverse(op: &mut Prepare) -> Result<Step> {
     let [_] = op.operands()?;
+    check_same_elements(op, [0])?;
     view::reverse(op, &op.attr::<Vec<usize>>("dimensions")?)
 }
 
 fn broadcast(op: &mut Prepare) -> Result<Step> {
     let [operand] = op.operands()?;
+    check_same_elements(op, [0])?;
     let sizes: Vec<usize> = op.attr("broadcast_sizes")?;
     view::broadcast_leading(op, [&sizes, operand.shape()].concat())
 }
@@ -84,7 +86,7 @@ fn broadcast_to(op: &mut Prepare, shape: Vec<usize>) -> Result<Step> {
 
 fn concatenate(op: &mut Prepare) -> Result<Step> {
     let (inputs, dimension) = (op.all_operands()?, op.attr("dimension")?);
-    check_compatible(op, 0..inputs.len())?;
+    check_same_elements(op, 0..inputs.len())?;
     Ok(Joined::new(op, 0, &inputs, dimension)?.step())
 }
 
@@ -132,6 +134,7 @@ fn get_dimension_size(op: &mut Prepare) -> Result<Step> {
 /// A value has no elements past its size here, so the result is a slice.
 fn set_dimension_size(op: &mut Prepare) -> Result<Step> {
     let [operand, size] = op.operands()?;
+    check_same_elements(op, [0])?;
     ensure!(size == Spec::new([], DType::I32), "expected the size to be a tensor<i32>, found {size}");
     let (dimension, size) = (dimension_of(op, &operand)?, op.int_value(1)?);
     let mut spans = view::whole(operand.shape());

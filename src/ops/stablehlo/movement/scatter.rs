@@ -41,10 +41,12 @@ fn scatter(op: &mut Prepare) -> Result<Step> {
 
     let block = op.region(0)?;
     let elements = computed_elements(op, block, count)?;
-    let mut promotions = Vec::new();
+    let (mut promotions, mut results) = (Vec::new(), Vec::new());
     for ((input, update), element) in inputs.iter().zip(updates).zip(&elements) {
+        let declared = op.result_element(results.len())?;
+        ensure!(declared == *element, "the region computes {element}, but the result has elements {declared}");
         promotions.push([promotion(op, input, element)?, promotion(op, update, element)?]);
-        op.result_like(&input.with_element(element.clone()))?;
+        results.push(op.result(input.shape())?);
     }
 
     let known = known_region(op, block).filter(|known| known.arguments == [0, 1]).map(|known| known.function);
@@ -59,8 +61,6 @@ fn scatter(op: &mut Prepare) -> Result<Step> {
             Ok(())
         }));
     }
-    let result = |position| Ok(inputs[0].with_element(op.result_element(position)?));
-    let results = (0..count).map(result).collect::<Result<Vec<_>>>()?;
     let scalars: Vec<_> = elements.into_iter().map(|element| Spec::new([], element)).collect();
     Ok(Step::general(move |context, operands| {
         let (mut outputs, mut updates) = (Vec::new(), Vec::new());

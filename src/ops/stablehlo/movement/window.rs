@@ -2,7 +2,7 @@
 
 use kernels::movement::Span;
 
-use super::elements::{check_compatible, requantizing};
+use super::elements::check_same_elements;
 use crate::Result;
 use crate::error::ensure;
 use crate::ops::common::movement::operands::check_count;
@@ -11,22 +11,23 @@ use crate::ops::common::movement::{slice, view};
 use crate::ops::{OpDef, Prepare, Step};
 
 pub(super) const OPS: &[OpDef] = &[
-    OpDef::new("stablehlo.dynamic_pad", |op| requantizing(op, 0..2, dynamic_pad)),
+    OpDef::new("stablehlo.dynamic_pad", dynamic_pad),
     OpDef::new("stablehlo.dynamic_slice", dynamic_slice),
-    OpDef::new("stablehlo.dynamic_update_slice", |op| requantizing(op, 0..2, dynamic_update_slice)),
+    OpDef::new("stablehlo.dynamic_update_slice", dynamic_update_slice),
     OpDef::new("stablehlo.pad", pad),
-    OpDef::new("stablehlo.real_dynamic_slice", |op| requantizing(op, 0..1, real_dynamic_slice)),
+    OpDef::new("stablehlo.real_dynamic_slice", real_dynamic_slice),
     OpDef::new("stablehlo.slice", static_slice),
 ];
 
 fn static_slice(op: &mut Prepare) -> Result<Step> {
     let [_] = op.operands()?;
-    check_compatible(op, [0])?;
+    check_same_elements(op, [0])?;
     slice_between(op, [op.attr("start_indices")?, op.attr("limit_indices")?, op.attr("strides")?])
 }
 
 fn real_dynamic_slice(op: &mut Prepare) -> Result<Step> {
     let [_, _, _, _] = op.operands()?;
+    check_same_elements(op, [0])?;
     let (start, limit) = (op.int_vector(1, "start_indices")?, op.int_vector(2, "limit_indices")?);
     slice_between(op, [start, limit, op.int_vector(3, "strides")?])
 }
@@ -59,24 +60,26 @@ fn check_start_indices(op: &Prepare, first: usize) -> Result<()> {
 }
 
 fn dynamic_slice(op: &mut Prepare) -> Result<Step> {
-    check_compatible(op, [0])?;
+    check_same_elements(op, [0])?;
     check_start_indices(op, 1)?;
     slice::dynamic_slice(op, 1..op.operand_count(), &op.attr::<Vec<usize>>("slice_sizes")?)
 }
 
 fn dynamic_update_slice(op: &mut Prepare) -> Result<Step> {
+    check_same_elements(op, [0, 1])?;
     check_start_indices(op, 2)?;
     slice::dynamic_update_slice(op)
 }
 
 fn pad(op: &mut Prepare) -> Result<Step> {
     let [_, _] = op.operands()?;
-    check_compatible(op, [0, 1])?;
+    check_same_elements(op, [0, 1])?;
     pad_by(op, [op.attr("edge_padding_low")?, op.attr("edge_padding_high")?, op.attr("interior_padding")?])
 }
 
 fn dynamic_pad(op: &mut Prepare) -> Result<Step> {
     let [_, _, _, _, _] = op.operands()?;
+    check_same_elements(op, [0, 1])?;
     let (low, high) = (op.int_vector(2, "edge_padding_low")?, op.int_vector(3, "edge_padding_high")?);
     pad_by(op, [low, high, op.int_vector(4, "interior_padding")?])
 }

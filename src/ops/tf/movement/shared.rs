@@ -8,7 +8,8 @@ use crate::ops::common::movement::blocks::{self, Blocks};
 use crate::ops::common::movement::fill::{self, Stepping};
 use crate::ops::common::movement::operands::check_stored_alike;
 use crate::ops::common::movement::parts::{self, Background};
-use crate::ops::common::movement::{join, pad, search, shape, slice, view};
+use crate::ops::common::movement::slice::{self, Shrinking};
+use crate::ops::common::movement::{join, pad, search, shape, view};
 use crate::ops::{OpDef, Prepare, Role, Step};
 use crate::tensor::Spec;
 use crate::{DType, Result, Tensor};
@@ -43,7 +44,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.Split", join::split),
     OpDef::new("tf.SplitV", join::split_v),
     OpDef::new("tf.Squeeze", shape::squeeze),
-    OpDef::new("tf.StridedSlice", slice::strided_slice),
+    OpDef::new("tf.StridedSlice", |op| slice::strided_slice(op, Shrinking::Exact)),
     OpDef::new("tf.StridedSliceGrad", strided_slice_grad),
     OpDef::new("tf.TensorStridedSliceUpdate", strided_slice_update),
     OpDef::new("tf.Tile", view::tile),
@@ -118,7 +119,7 @@ fn strided_slice_update(op: &mut Prepare) -> Result<Step> {
 
 /// Writes the last operand, broadcast if need be, to a strided slice of `result`.
 fn assign_slice(op: &Prepare, result: &Spec, background: Background) -> Result<Step> {
-    let (value, (mut spans, shape)) = (op.operand(4)?, slice::strided_spans(op, result.shape())?);
+    let (value, (mut spans, shape)) = (op.operand(4)?, slice::strided_spans(op, result.shape(), Shrinking::Exact)?);
     check_stored_alike("the value", &value, result)?;
     view::check_broadcasts(&value, &shape)?;
     // Axes of size 1 are all that a slice's shape adds to its spans or drops from them.

@@ -5,7 +5,6 @@ use crate::ops::common::movement::join::concatenate;
 use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::Element;
 use crate::{Result, Tensor};
-use kernels::quantize::Affine;
 
 pub(super) const OPS: &[OpDef] = &[OpDef::new("tfl.concatenation", concatenation)];
 
@@ -40,7 +39,7 @@ struct Rescale {
 
 impl Rescale {
     fn between(from: &Element, to: &Element) -> Option<Rescale> {
-        let affine = |element: &Element| -> Option<Affine> {
+        let affine = |element: &Element| {
             element.quant.as_ref().filter(|quant| quant.is_per_tensor()).map(|quant| quant.affine(0))
         };
         let (from, to) = (affine(from)?, affine(to)?);

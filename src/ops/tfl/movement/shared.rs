@@ -6,7 +6,8 @@ use crate::ops::common::movement::blocks::{self, Blocks};
 use crate::ops::common::movement::fill::{self, Stepping};
 use crate::ops::common::movement::gather::{self, Outside};
 use crate::ops::common::movement::pad::{self, Edges};
-use crate::ops::common::movement::{diagonal, join, parts, scatter, search, shape, slice, view};
+use crate::ops::common::movement::slice::{self, Shrinking};
+use crate::ops::common::movement::{diagonal, join, parts, scatter, search, shape, view};
 use crate::ops::{OpDef, Prepare, Role, Step};
 use crate::tensor::Spec;
 
@@ -31,7 +32,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tfl.padv2", pad::pad),
     OpDef::new("tfl.range", |op| fill::range(op, Stepping::Accumulate)),
     OpDef::new("tfl.rank", |op| shape::measure(op, Spec::rank)),
-    OpDef::new("tfl.reshape", shape::reshape),
+    OpDef::new("tfl.reshape", reshape),
     OpDef::new("tfl.reverse_sequence", parts::reverse_sequence),
     OpDef::new("tfl.reverse_v2", view::reverse_v2),
     OpDef::new("tfl.scatter_nd", scatter::scatter_nd),
@@ -43,7 +44,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tfl.split", join::split),
     OpDef::new("tfl.split_v", join::split_v),
     OpDef::new("tfl.squeeze", shape::squeeze),
-    OpDef::new("tfl.strided_slice", slice::strided_slice),
+    OpDef::new("tfl.strided_slice", |op| slice::strided_slice(op, Shrinking::Clamped)),
     OpDef::new("tfl.tile", view::tile),
     OpDef::new("tfl.transpose", view::transpose),
     OpDef::new("tfl.unique", |op| search::unique(op, false)),
@@ -51,6 +52,15 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tfl.where", search::nonzero),
     OpDef::new("tfl.zeros_like", fill::zeros_like),
 ];
+
+/// `reshape.cc` takes no notice of a shape operand that is not a vector, and the declared shape serves then.
+fn reshape(op: &mut Prepare) -> Result<Step> {
+    let [_, wanted] = op.operands()?;
+    match op.result_type(0)?.spec().filter(|_| wanted.rank() != 1) {
+        Some(declared) => shape::reshape_to(op, declared.shape().to_vec()),
+        None => shape::reshape(op),
+    }
+}
 
 /// `one_hot.cc` compares only the low 32 bits of an index.
 fn one_hot(op: &mut Prepare) -> Result<Step> {
