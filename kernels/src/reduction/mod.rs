@@ -15,7 +15,7 @@ mod window;
 pub use axes::{Lines, Reduction};
 pub use fold::{Along, Combiner, Fold, divide};
 pub use order::{Nan, Order, first_least, least_positions, merge_sort};
-pub use pool::{Pooling, average_pool_gradient, clamp, local_response_normalization};
+pub use pool::{Pooling, average_pool_gradient, clamp};
 pub use product::multiply_matrices;
 pub use quantized::{DotRescale, QuantizedProduct, SumRescale, sum_stored};
 pub use resize::{Bilinear, Resize, Sampling};

@@ -7,7 +7,6 @@ use super::fold::fold_block;
 use super::ring::{Field, with_integer};
 use super::{Along, Fold, Slide, Window};
 use crate::elementwise::Kind;
-use crate::float::canonical_f32;
 use crate::simd::vectorized;
 
 #[derive(Clone, Debug)]
@@ -121,18 +120,5 @@ pub fn average_pool_gradient(pooling: &Pooling, gradient: &[f64], out: &mut [f64
                 *out = (*out + share / count as f64).canonical();
             }
         });
-    }
-}
-
-/// `x · (bias + alpha · Σ x²)^-beta`, with the sum over a window that slides along the channels.
-pub fn local_response_normalization(channels: Slide, [bias, alpha, beta]: [f32; 3], input: &[f32], out: &mut [f32]) {
-    let window = Window::new(&[channels]);
-    for (input, out) in input.chunks_exact(channels.input).zip(out.chunks_exact_mut(channels.input)) {
-        for (channel, out) in out.iter_mut().enumerate() {
-            let mut squares = 0.0;
-            window.covered(channel, &mut |run| input[run].iter().for_each(|x| squares += x * x));
-            let factor = libm::pow((bias + alpha * squares).into(), (-beta).into()) as f32;
-            *out = canonical_f32(input[channel] * factor);
-        }
     }
 }

@@ -55,10 +55,10 @@ impl SumRescale {
     }
 
     /// The mean of LiteRT's `optimized/reduce.h`, which rounds the input's zero point on its own.
-    pub fn separate_zero_point(input: Affine, output: Affine, count: usize) -> SumRescale {
+    pub fn separate_zero_point(input: Affine, output: Affine, count: usize, rounding: Rounding) -> SumRescale {
         let shifted = input.zero_point as f32 * input.scale / output.scale;
         let rounded = (shifted + 0.5f32.copysign(shifted)) as i32;
-        let rescale = Rescale::new((input.scale / (count as f32 * output.scale)).into(), Rounding::Double);
+        let rescale = Rescale::new((input.scale / (count as f32 * output.scale)).into(), rounding);
         SumRescale::Fixed { offset: 0, rescale, zero_point: (output.zero_point as i32).saturating_sub(rounded) }
     }
 

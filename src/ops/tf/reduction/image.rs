@@ -1,6 +1,7 @@
 //! Resizes, and local response normalization.
 
-use kernels::reduction::{Bilinear, Resize, Slide, local_response_normalization};
+use kernels::pointwise::normalization::LocalResponse;
+use kernels::reduction::{Bilinear, Resize};
 
 use crate::error::{ensure, invalid};
 use crate::ops::common::reduction::converted::{Wide, converted, halves_in_f32};
@@ -37,9 +38,13 @@ fn lrn(op: &mut Prepare) -> Result<Step> {
     };
     op.result_like(&input)?;
     let radius = op.attr_or("depth_radius", 5usize)?.min(channels);
-    let window = Slide { window: 2 * radius + 1, before: radius as i64, ..Slide::along(channels) };
-    let constants = [op.attr_or("bias", 1.0)?, op.attr_or("alpha", 1.0)?, op.attr_or("beta", 0.5)?];
-    Ok(Step::unary(move |input, out| {
-        local_response_normalization(window, constants, input.as_slice(), out.as_mut_slice())
-    }))
+    let kernel = LocalResponse {
+        depth: channels,
+        before: radius,
+        after: radius + 1,
+        bias: op.attr_or("bias", 1.0)?,
+        alpha: op.attr_or("alpha", 1.0)?,
+        beta: op.attr_or("beta", 0.5)?,
+    };
+    Ok(Step::unary(move |input, out| kernel.apply(input.as_slice(), out.as_mut_slice())))
 }

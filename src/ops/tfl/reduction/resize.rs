@@ -14,29 +14,30 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tfl.resize_nearest_neighbor", |op| on_stored(op, nearest_neighbor)).rules(NEAREST_RULES),
 ];
 
-const BILINEAR_RULES: &[&Rule] = &[&BILINEAR_INT8, &BILINEAR_UINT8, &BILINEAR_INT16];
+const BILINEAR_RULES: &[&Rule] = &[&BILINEAR_SIGNED, &BILINEAR_UINT8, &BILINEAR_CONSTANT_SIZE];
 const NEAREST_RULES: &[&Rule] = &[&NEAREST_UINT8];
 
-const BILINEAR_INT8: Rule = Rule {
-    name: "resize_bilinear.int8",
-    about: "The weights of an int8 resize: 10 fractional bits with ties away from zero or up, 11 bits with ties up, \
-            or f32 weights applied one after the other (`f32`) or as their product (`f32-product`).",
+const BILINEAR_SIGNED: Rule = Rule {
+    name: "resize_bilinear.signed",
+    about: "The weights of an int8 or int16 resize: 10 fractional bits with ties away from zero or up, 11 bits with \
+            ties up, or f32 weights applied one after the other (`f32`) or as their product (`f32-product`).",
     choices: &["fixed10", "fixed10-up", "fixed11", "f32", "f32-product"],
-    builtin: ["fixed10", "fixed10", "fixed11", "fixed10", "fixed10-up"],
+    builtin: ["fixed10", "fixed10", "fixed10", "fixed10", "fixed10-up"],
 };
 
 const BILINEAR_UINT8: Rule = Rule {
     name: "resize_bilinear.uint8",
-    about: "As `resize_bilinear.int8`, for uint8.",
-    builtin: ["f32", "f32-product", "fixed11", "f32", "f32"],
-    ..BILINEAR_INT8
+    about: "As `resize_bilinear.signed`, for uint8.",
+    builtin: ["f32", "f32-product", "f32-product", "f32", "f32"],
+    ..BILINEAR_SIGNED
 };
 
-const BILINEAR_INT16: Rule = Rule {
-    name: "resize_bilinear.int16",
-    about: "As `resize_bilinear.int8`, for int16.",
-    builtin: ["fixed10", "fixed10", "fixed10", "fixed10", "fixed10-up"],
-    ..BILINEAR_INT8
+const BILINEAR_CONSTANT_SIZE: Rule = Rule {
+    name: "resize_bilinear.constant_size",
+    about: "A quantized 8-bit resize to a constant size, which a delegate can take: as any other (`general`), or with \
+            weights of 11 fractional bits.",
+    choices: &["general", "fixed11"],
+    builtin: ["general", "general", "fixed11", "general", "general"],
 };
 
 const NEAREST_UINT8: Rule = Rule {
@@ -49,11 +50,13 @@ const NEAREST_UINT8: Rule = Rule {
 
 fn bilinear(op: &mut Prepare) -> Result<Step> {
     check_alignment(op)?;
-    let choice = match op.operand(0)?.dtype() {
+    let input = op.operand(0)?;
+    let can_delegate = input.quant().is_some() && op.constant(1).is_some();
+    let choice = match input.dtype() {
         DType::F32 => "f32",
-        DType::I8 => op.rule(&BILINEAR_INT8),
+        DType::I8 | DType::U8 if can_delegate && op.rule(&BILINEAR_CONSTANT_SIZE) == "fixed11" => "fixed11",
+        DType::I8 | DType::I16 => op.rule(&BILINEAR_SIGNED),
         DType::U8 => op.rule(&BILINEAR_UINT8),
-        DType::I16 => op.rule(&BILINEAR_INT16),
         other => return Err(invalid!("expected f32, i8, ui8 or i16, found elements {other}")),
     };
     let method = match choice {

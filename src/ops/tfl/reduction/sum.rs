@@ -14,59 +14,50 @@ use crate::{DType, Result};
 pub(super) const OPS: &[OpDef] =
     &[OpDef::new("tfl.mean", mean).rules(MEAN_RULES), OpDef::new("tfl.sum", sum).rules(SUM_RULES)];
 
-const MEAN_RULES: &[&Rule] = &[&MEAN_8, &MEAN_16, &MEAN_SPATIAL_INT8, &MEAN_SPATIAL_UINT8];
-const SUM_RULES: &[&Rule] = &[&SUM_INT8, &SUM_UINT8, &SUM_16];
+const MEAN_RULES: &[&Rule] = &[&MEAN, &MEAN_SPATIAL, &MEAN_CONSTANT_AXES];
+const SUM_RULES: &[&Rule] = &[&SUM_SIGNED, &SUM_UNSIGNED, &SUM_CONSTANT_AXES];
 
-const CHOICES: &[&str] = &["double", "double-up", "single", "f32-away", "f32-even"];
-const SPATIAL_CHOICES: &[&str] = &["general", "separate-zero-point", "f32-even"];
-
-const MEAN_8: Rule = Rule {
-    name: "mean.8bit",
-    about: "How an 8-bit sum becomes a mean: a multiplier with the count folded in that rounds twice (`double`, \
-            `double-up`) or once (`single`), or an f32 product with ties away from zero or to even.",
-    choices: CHOICES,
-    builtin: ["double", "double", "f32-even", "double", "single"],
-};
-
-const MEAN_16: Rule = Rule {
-    name: "mean.int16",
-    about: "As `mean.8bit`, for wider integers.",
-    choices: CHOICES,
+const MEAN: Rule = Rule {
+    name: "mean.requantize",
+    about: "How a sum of stored integers becomes a mean: a multiplier with the count folded in that rounds twice \
+            (`double`, `double-up`) or once (`single`), or an f32 product with ties away from zero or to even.",
+    choices: &["double", "double-up", "single", "f32-away", "f32-even"],
     builtin: ["double", "double", "double", "double", "single"],
 };
 
-const MEAN_SPATIAL_INT8: Rule = Rule {
-    name: "mean.spatial_int8",
-    about: "An int8 mean over axes 1 and 2 of four that keeps them: as any other (`general`), or with the sum and \
+const MEAN_SPATIAL: Rule = Rule {
+    name: "mean.spatial",
+    about: "An 8-bit mean over axes 1 and 2 of four that keeps them: as any other (`general`), or with the sum and \
             the input's zero point rounded on their own (`separate-zero-point`).",
-    choices: SPATIAL_CHOICES,
-    builtin: ["general", "separate-zero-point", "general", "general", "general"],
+    choices: &["general", "separate-zero-point"],
+    builtin: ["general", "separate-zero-point", "separate-zero-point", "general", "general"],
 };
 
-const MEAN_SPATIAL_UINT8: Rule =
-    Rule { name: "mean.spatial_uint8", about: "As `mean.spatial_int8`, for uint8.", ..MEAN_SPATIAL_INT8 };
+const MEAN_CONSTANT_AXES: Rule = Rule {
+    name: "mean.constant_axes",
+    about: "An 8-bit mean of at most six axes over constant ones, which a delegate can take: as any other \
+            (`general`), or an f32 product with ties to even.",
+    choices: &["general", "f32-even"],
+    builtin: ["general", "general", "f32-even", "general", "general"],
+};
 
 // The reference kernel reads signed data as uint8, so its profile takes the optimized kernel's arithmetic.
-const SUM_INT8: Rule = Rule {
-    name: "sum.int8",
-    about: "How an int8 sum is rescaled, with the choices of `mean.8bit`.",
-    choices: CHOICES,
-    builtin: ["f32-away", "f32-away", "f32-even", "double", "f32-away"],
-};
-
-const SUM_UINT8: Rule = Rule {
-    name: "sum.uint8",
-    about: "As `sum.int8`, for uint8.",
-    choices: CHOICES,
-    builtin: ["double", "f32-away", "f32-even", "double", "single"],
-};
-
-const SUM_16: Rule = Rule {
-    name: "sum.int16",
-    about: "As `sum.int8`, for wider integers.",
-    choices: CHOICES,
+const SUM_SIGNED: Rule = Rule {
+    name: "sum.signed",
+    about: "How a sum of signed integers is rescaled, with the choices of `mean.requantize`.",
     builtin: ["f32-away", "f32-away", "f32-away", "double", "f32-away"],
+    ..MEAN
 };
+
+const SUM_UNSIGNED: Rule = Rule {
+    name: "sum.unsigned",
+    about: "As `sum.signed`, for unsigned integers.",
+    builtin: ["double", "f32-away", "f32-away", "double", "single"],
+    ..MEAN
+};
+
+const SUM_CONSTANT_AXES: Rule =
+    Rule { name: "sum.constant_axes", about: "As `mean.constant_axes`, for sums.", ..MEAN_CONSTANT_AXES };
 
 fn mean(op: &mut Prepare) -> Result<Step> {
     match Types::of(op)? {
@@ -84,22 +75,19 @@ fn sum(op: &mut Prepare) -> Result<Step> {
     }
 }
 
+/// The choice of the most special rule that applies and has one.
 fn choice(op: &Prepare, reduced: &Reduced, is_mean: bool) -> &'static str {
-    let dtype = reduced.input.dtype();
-    let is_spatial = reduced.axes == [1, 2] && reduced.input.rank() == 4 && reduced.result.rank() == 4;
-    let spatial = match dtype {
-        DType::I8 if is_mean && is_spatial => op.rule(&MEAN_SPATIAL_INT8),
-        DType::U8 if is_mean && is_spatial => op.rule(&MEAN_SPATIAL_UINT8),
-        _ => "general",
+    let Reduced { input, axes, result, .. } = reduced;
+    let is_narrow = input.dtype().bits() == 8;
+    let has_constant_axes = op.constant(1).is_some_and(|axes| axes.shape().len() <= 1 && axes.len() <= 6);
+    let can_delegate = is_narrow && has_constant_axes && !axes.is_empty() && input.rank() <= 6;
+    let is_spatial = is_narrow && *axes == [1, 2] && input.rank() == 4 && result.rank() == 4;
+    let (special, general): (&[(bool, &Rule)], _) = match (is_mean, input.dtype().is_signed()) {
+        (true, _) => (&[(can_delegate, &MEAN_CONSTANT_AXES), (is_spatial, &MEAN_SPATIAL)], &MEAN),
+        (false, signed) => (&[(can_delegate, &SUM_CONSTANT_AXES)], if signed { &SUM_SIGNED } else { &SUM_UNSIGNED }),
     };
-    match (is_mean, dtype) {
-        _ if spatial != "general" => spatial,
-        (true, DType::I8 | DType::U8) => op.rule(&MEAN_8),
-        (true, _) => op.rule(&MEAN_16),
-        (false, DType::I8) => op.rule(&SUM_INT8),
-        (false, DType::U8) => op.rule(&SUM_UINT8),
-        (false, _) => op.rule(&SUM_16),
-    }
+    let mut choices = special.iter().filter(|(applies, _)| *applies).map(|(_, rule)| op.rule(rule));
+    choices.find(|&choice| choice != "general").unwrap_or_else(|| op.rule(general))
 }
 
 fn quantized(op: &mut Prepare, is_mean: bool, input: Affine, output: Affine) -> Result<Step> {
@@ -109,17 +97,28 @@ fn quantized(op: &mut Prepare, is_mean: bool, input: Affine, output: Affine) -> 
         return Ok(Step::unary(|_, out| out.bytes_mut().fill(0)));
     }
     let divisor = if is_mean { count } else { 1 };
-    let rescale = match choice(op, &reduced, is_mean) {
-        "separate-zero-point" => SumRescale::separate_zero_point(input, output, count),
-        "f32-away" => SumRescale::float_away(input, output, count, divisor),
-        "f32-even" => SumRescale::float_even(input, output, count, divisor),
-        fixed => SumRescale::fixed(input, output, count, divisor, Rounding::named(fixed).unwrap_or(Rounding::Double)),
-    };
     let (kind, sums) = (reduced.input.dtype().kind()?, Scratch::new([reduced.result.len()], DType::I32)?);
+    let whole = |rescale| vec![(reduced.result.len(), rescale)];
+    // The lengths of the runs of results that repeat, each with its arithmetic.
+    let runs = match choice(op, &reduced, is_mean) {
+        "separate-zero-point" => {
+            // The kernel's vector loop sends ties up, and the loop over the remaining channels away from zero.
+            let channels = reduced.input.shape()[3];
+            let runs = [(channels - channels % 16, Rounding::DoubleUp), (channels % 16, Rounding::Double)];
+            runs.map(|(length, rounding)| (length, SumRescale::separate_zero_point(input, output, count, rounding))).into()
+        }
+        "f32-away" => whole(SumRescale::float_away(input, output, count, divisor)),
+        "f32-even" => whole(SumRescale::float_even(input, output, count, divisor)),
+        fixed => whole(SumRescale::fixed(input, output, count, divisor, Rounding::named(fixed).unwrap_or(Rounding::Double))),
+    };
     Ok(Step::kernel(move |inputs, outputs| {
         sums.with(|sums| {
             sum_stored(&reduced.reduction, kind, inputs[0].bytes(), sums.as_mut_slice());
-            rescale.store(sums.as_slice(), kind, outputs[0].bytes_mut());
+            let (mut runs, mut done) = (runs.iter().cycle(), 0);
+            while let Some((length, rescale)) = runs.next().filter(|_| done < sums.len()) {
+                rescale.store(&sums.as_slice()[done..][..*length], kind, &mut outputs[0].bytes_mut()[done * kind.width()..]);
+                done += length;
+            }
             Ok(())
         })
     }))
