@@ -2,7 +2,7 @@
 
 use kernels::reduction::{Combiner, Fold, Lines, Reduction, divide};
 
-use super::converted::{Wide, converted, halves_in_f32};
+use super::converted::{Wide, converted, bf16_in_f32};
 use crate::error::{ensure, invalid};
 use crate::ops::{Prepare, Step, wrap_axis};
 use crate::tensor::{Scalar, Spec};
@@ -34,6 +34,15 @@ pub(in crate::ops) fn start_of(combiner: Combiner, dtype: DType) -> Tensor {
     Tensor::scalar(dtype, value)
 }
 
+/// Where an unsorted segment starts: never at infinity.
+pub(in crate::ops) fn finite_start_of(combiner: Combiner, dtype: DType) -> Tensor {
+    match combiner {
+        Combiner::Maximum => start_of(Combiner::Greater, dtype),
+        Combiner::Minimum => start_of(Combiner::Less, dtype),
+        _ => start_of(combiner, dtype),
+    }
+}
+
 /// A checked reduction of operand 0 over the axes in operand 1, with its result declared.
 pub(in crate::ops) struct Reduced {
     pub input: Spec,
@@ -46,14 +55,13 @@ pub(in crate::ops) struct Reduced {
 impl Reduced {
     pub fn of(op: &mut Prepare) -> Result<Reduced> {
         let [input, _] = op.operands()?;
-        let mut written = op.int_values(1)?;
-        // LiteRT does not look at the axes of a scalar.
-        if input.rank() == 0 && op.ir().name.starts_with("tfl.") {
-            written.clear();
-        }
-        let mut axes = written.into_iter().map(|axis| wrap_axis(axis, input.rank())).collect::<Result<Vec<_>>>()?;
+        // LiteRT does not look at the axes of a scalar, and allows an axis to be listed twice.
+        let is_tfl = op.ir().name.starts_with("tfl.");
+        let written = if is_tfl && input.rank() == 0 { Vec::new() } else { op.int_values(1)? };
+        let mut axes = written.iter().map(|&axis| wrap_axis(axis, input.rank())).collect::<Result<Vec<_>>>()?;
         axes.sort_unstable();
         axes.dedup();
+        ensure!(is_tfl || axes.len() == written.len(), "an axis is listed twice in {written:?}");
         let keep_dims = op.attr_or("keep_dims", false)?;
         let size = |(axis, &size)| if axes.contains(&axis) { keep_dims.then_some(1) } else { Some(size) };
         let shape: Vec<usize> = input.shape().iter().enumerate().filter_map(size).collect();
@@ -78,7 +86,7 @@ pub(in crate::ops) fn mean(op: &mut Prepare) -> Result<Step> {
         return converted(op, mean, &[(0, DType::I64.into())], Some(Wide::Rounded(DType::I64)));
     }
     ensure!(dtype != DType::Bool, "expected numbers, found elements {dtype}");
-    halves_in_f32(op, |op| {
+    bf16_in_f32(op, |op| {
         let Reduced { input, reduction, .. } = Reduced::of(op)?;
         let (kind, fold) = (input.dtype().kind()?, fold_of(Combiner::Add, input.dtype())?);
         Ok(Step::unary(move |input, out| {

@@ -86,3 +86,8 @@ pub(in crate::ops) fn halves_in_f32(op: &mut Prepare, inner: PrepareFn) -> Resul
     targets.first().ok_or_else(|| invalid!("expected an operand with elements {half}, as the result has"))?;
     converted(op, inner, &targets, Some(Wide::Rounded(DType::F32)))
 }
+
+/// [`halves_in_f32`] for bf16 alone, as TensorFlow's sums are.
+pub(in crate::ops) fn bf16_in_f32(op: &mut Prepare, inner: PrepareFn) -> Result<Step> {
+    if op.result_element(0)?.dtype == DType::BF16 { halves_in_f32(op, inner) } else { inner(op) }
+}

@@ -2,7 +2,7 @@
 
 use kernels::reduction::{Along, Combiner, divide};
 
-use super::axes::{fold_of, start_of};
+use super::axes::{finite_start_of, fold_of, start_of};
 use crate::error::{ensure, invalid};
 use crate::ops::{Prepare, Step};
 use crate::tensor::Spec;
@@ -24,7 +24,7 @@ pub(in crate::ops) fn unsorted(op: &mut Prepare, combiner: Combiner) -> Result<S
     let [data, ids, _] = op.operands()?;
     let count = op.int_value(2)?;
     let row = declare(op, &data, &ids, count)?;
-    let (fold, start) = (fold_of(combiner, data.dtype())?, start_of(combiner, data.dtype()));
+    let (fold, start) = (fold_of(combiner, data.dtype())?, finite_start_of(combiner, data.dtype()));
     Ok(Step::kernel(move |inputs, outputs| {
         outputs[0].fill(start.bytes());
         for (terms, id) in inputs[0].bytes().chunks_exact(row).zip(inputs[1].values().map(|id| id.to_i64())) {

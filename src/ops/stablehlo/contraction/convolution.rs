@@ -1,9 +1,8 @@
 //! `convolution` and `dynamic_conv`.
 
 use super::check_precision;
-use super::quantized::{Arithmetic, contract_quantized};
+use super::quantized::{Arithmetic, contract_dequantized, contract_quantized};
 use crate::error::ensure;
-use crate::eval::via_float;
 use crate::ir::Attributes;
 use crate::ops::common::contraction::contract;
 use crate::ops::common::contraction::convolution::{Axes, ConvDimensions};
@@ -73,7 +72,7 @@ fn convolution<const DYNAMIC: bool>(op: &mut Prepare) -> Result<Step> {
         (Arithmetic::Integer, Some((weights, result))) if is_integer(weights, result) => {
             contract_quantized(op, sums, [Vec::new(), vec![(kernel.outer, output.feature)]])
         }
-        _ => via_float(op, convolution::<DYNAMIC>),
+        _ => contract_dequantized(op, sums, convolution::<DYNAMIC>),
     }
 }
 

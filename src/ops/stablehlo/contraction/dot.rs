@@ -1,7 +1,7 @@
 //! `dot_general` and the older ops that are special cases of it.
 
 use super::check_precision;
-use super::quantized::{Arithmetic, contract_quantized};
+use super::quantized::{Arithmetic, contract_dequantized, contract_quantized};
 use crate::Result;
 use crate::error::ensure;
 use crate::eval::via_float;
@@ -57,7 +57,7 @@ fn product(op: &mut Prepare, dimensions: &DotDimensions, own: PrepareFn) -> Resu
     let dot = dimensions.dot([lhs.shape(), rhs.shape()])?;
     match Arithmetic::of(op)? {
         Arithmetic::Plain => contract(op, dot, [0, 1]),
-        Arithmetic::Dequantized => via_float(op, own),
+        Arithmetic::Dequantized => contract_dequantized(op, dot, own),
         Arithmetic::Integer => {
             let mut next = dimensions.batching[0].len()..;
             let destinations = [(0, lhs.rank()), (1, rhs.rank())].map(|(side, rank)| {

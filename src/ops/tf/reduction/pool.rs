@@ -19,7 +19,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.AvgPoolGrad", |op| average_gradient(op, PLANE)),
     OpDef::new("tf.MaxPool", |op| max(op, PLANE)),
     OpDef::new("tf.MaxPool3D", |op| max(op, VOLUME)),
-    OpDef::new("tf.MaxPool3DGrad", |op| max_gradient(op, VOLUME)),
+    OpDef::new("tf.MaxPool3DGrad", max_gradient_3d),
     OpDef::new("tf.MaxPoolGrad", |op| max_gradient(op, PLANE)),
     OpDef::new("tf.MaxPoolGradV2", |op| max_gradient(op, PLANE_V2)),
     OpDef::new("tf.MaxPoolV2", |op| max(op, PLANE_V2)),
@@ -74,7 +74,7 @@ fn average(op: &mut Prepare, form: Form) -> Result<Step> {
 
 fn max(op: &mut Prepare, form: Form) -> Result<Step> {
     let (input, pooling) = form.pooling(op)?;
-    let (fold, start) = (fold_of(Combiner::Maximum, input.dtype())?, start_of(Combiner::Greater, input.dtype()));
+    let (fold, start) = (fold_of(Combiner::Greater, input.dtype())?, start_of(Combiner::Greater, input.dtype()));
     Ok(Step::unary(move |input, out| {
         out.fill(start.bytes());
         pooling.fold(&fold, input.bytes(), out.bytes_mut());
@@ -104,16 +104,41 @@ fn average_gradient(op: &mut Prepare, form: Form) -> Result<Step> {
     }))
 }
 
-/// Each element of the gradient goes to the first greatest element of its window.
-fn max_gradient(op: &mut Prepare, form: Form) -> Result<Step> {
+/// Checks the pool's input, its output and the gradient of that. Returns the first and the last.
+fn max_gradient_operands(op: &mut Prepare, form: Form) -> Result<(Spec, Spec, Window)> {
     let (input, gradient) = (op.operand(0)?, op.operand(2)?);
     let slides = form.slides(op, 3, input.shape())?;
     check_gradient(&op.operand(1)?, &slides)?;
     check_gradient(&gradient, &slides)?;
     ensure!(!input.dtype().is_complex(), "expected real numbers, found {input}");
     op.result_like(&gradient.with_shape(input.shape()))?;
+    Ok((input, gradient, Window::new(&slides)))
+}
+
+/// Each element of the gradient goes to every element of its window that is close to the given maximum
+/// (`pooling_ops_3d.cc`).
+fn max_gradient_3d(op: &mut Prepare) -> Result<Step> {
+    let (_, gradient, window) = max_gradient_operands(op, VOLUME)?;
+    let add = fold_of(Combiner::Add, gradient.dtype())?;
+    Ok(Step::kernel(move |inputs, outputs| {
+        let out = outputs[0].bytes_mut();
+        out.fill(0);
+        for (pixel, greatest) in inputs[1].values().enumerate() {
+            window.covered(pixel, &mut |run| {
+                for at in run.filter(|&at| (inputs[0].get(at).to_f64() - greatest.to_f64()).abs() < 1e-5) {
+                    add.apply(Along::Columns, inputs[2].item(pixel), &mut out[at * add.width()..][..add.width()]);
+                }
+            });
+        }
+        Ok(())
+    }))
+}
+
+/// Each element of the gradient goes to the first greatest element of its window.
+fn max_gradient(op: &mut Prepare, form: Form) -> Result<Step> {
+    let (input, gradient, window) = max_gradient_operands(op, form)?;
     let order = Order { kind: input.dtype().kind()?, descending: true, nan: Nan::Last };
-    let (window, keys) = (Window::new(&slides), Scratch::new([input.len()], DType::U64)?);
+    let keys = Scratch::new([input.len()], DType::U64)?;
     let add = fold_of(Combiner::Add, gradient.dtype())?;
     Ok(Step::kernel(move |inputs, outputs| {
         keys.with(|keys| {

@@ -5,7 +5,7 @@ use kernels::reduction::{Combiner, Nan};
 use crate::Result;
 use crate::error::unsupported;
 use crate::ops::common::reduction::axes::{Reduced, cumulative, mean};
-use crate::ops::common::reduction::converted::halves_in_f32;
+use crate::ops::common::reduction::converted::bf16_in_f32;
 use crate::ops::common::reduction::rank::{TopK, arg_extreme};
 use crate::ops::common::reduction::segment::{sorted, unsorted};
 use crate::ops::{OpDef, Prepare, Step, wrap_axis};
@@ -21,16 +21,16 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.Max", |op| Reduced::of(op)?.fold(Combiner::Maximum)),
     OpDef::new("tf.Mean", mean),
     OpDef::new("tf.Min", |op| Reduced::of(op)?.fold(Combiner::Minimum)),
-    OpDef::new("tf.Prod", |op| halves_in_f32(op, |op| Reduced::of(op)?.fold(Combiner::Multiply))),
+    OpDef::new("tf.Prod", |op| Reduced::of(op)?.fold(Combiner::Multiply)),
     OpDef::new("tf.SegmentMax", |op| sorted(op, Combiner::Maximum, false)),
     OpDef::new("tf.SegmentMean", |op| sorted(op, Combiner::Add, true)),
     OpDef::new("tf.SegmentMin", |op| sorted(op, Combiner::Minimum, false)),
     OpDef::new("tf.SegmentProd", |op| sorted(op, Combiner::Multiply, false)),
     OpDef::new("tf.SegmentSum", |op| sorted(op, Combiner::Add, false)),
-    OpDef::new("tf.Sum", |op| halves_in_f32(op, |op| Reduced::of(op)?.fold(Combiner::Add))),
+    OpDef::new("tf.Sum", |op| bf16_in_f32(op, |op| Reduced::of(op)?.fold(Combiner::Add))),
     OpDef::new("tf.TopKV2", top_k),
-    OpDef::new("tf.UnsortedSegmentMax", |op| unsorted(op, Combiner::Greater)),
-    OpDef::new("tf.UnsortedSegmentMin", |op| unsorted(op, Combiner::Less)),
+    OpDef::new("tf.UnsortedSegmentMax", |op| unsorted(op, Combiner::Maximum)),
+    OpDef::new("tf.UnsortedSegmentMin", |op| unsorted(op, Combiner::Minimum)),
     OpDef::new("tf.UnsortedSegmentProd", |op| unsorted(op, Combiner::Multiply)),
     OpDef::new("tf.UnsortedSegmentSum", |op| unsorted(op, Combiner::Add)),
 ];
