@@ -82,12 +82,23 @@ func.func @main(%a: tensor<3x4xf32>, %b: tensor<f32>) -> (tensor<4xf32>) {
 
 // -----
 
+// case: reduce_converted
+// peer: stablehlo
+func.func @main(%a: tensor<3x9xi8>, %b: tensor<i8>) -> (tensor<3xi32>) {
+  %wide = stablehlo.convert %a : (tensor<3x9xi8>) -> tensor<3x9xi32>
+  %init = stablehlo.convert %b : (tensor<i8>) -> tensor<i32>
+  %r = stablehlo.reduce(%wide init: %init) applies stablehlo.add across dimensions = [1] : (tensor<3x9xi32>, tensor<i32>) -> tensor<3xi32>
+  func.return %r : tensor<3xi32>
+}
+
+// -----
+
 // case: reduce_promoted
-// peer: xla
+// like: reduce_converted
 func.func @main(%a: tensor<3x9xi8>, %b: tensor<i8>) -> (tensor<3xi32>) {
   %r0 = "stablehlo.reduce"(%a, %b) ({
   ^bb0(%x: tensor<i32>, %y: tensor<i32>):
-    %v = stablehlo.maximum %x, %y : tensor<i32>
+    %v = stablehlo.add %x, %y : tensor<i32>
     stablehlo.return %v : tensor<i32>
   }) {dimensions = array<i64: 1>} : (tensor<3x9xi8>, tensor<i8>) -> tensor<3xi32>
   func.return %r0 : tensor<3xi32>

@@ -94,7 +94,8 @@ impl Terms {
         padding: i64,
         read: fn(&Tensor, usize) -> Scalar,
     ) -> Terms {
-        let factors = |(left, right): (Option<usize>, usize)| (left.map_or(padding.into(), |at| read(lhs, at)), read(rhs, right));
+        let factors =
+            |(left, right): (Option<usize>, usize)| (left.map_or(padding.into(), |at| read(lhs, at)), read(rhs, right));
         Terms(contraction.terms(index).into_iter().map(factors).unzip::<_, _, Vec<_>, Vec<_>>().into())
     }
 

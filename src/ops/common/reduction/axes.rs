@@ -2,7 +2,7 @@
 
 use kernels::reduction::{Combiner, Fold, Lines, Reduction, divide};
 
-use super::converted::{Wide, converted, bf16_in_f32};
+use super::converted::{Wide, bf16_in_f32, converted};
 use crate::error::{ensure, invalid};
 use crate::ops::{Prepare, Step, wrap_axis};
 use crate::tensor::{Scalar, Spec};

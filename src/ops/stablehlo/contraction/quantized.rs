@@ -5,9 +5,9 @@ use kernels::reduction::{DotRescale, Reduction, sum_stored};
 use kernels::strided::{Walk, strides};
 
 use crate::error::{ensure, invalid};
+use crate::eval::via_float;
 use crate::ops::common::contraction::{Contraction, Factors, Terms};
 use crate::ops::common::reduction::scratch::Scratch;
-use crate::eval::via_float;
 use crate::ops::{Inputs, Prepare, PrepareFn, Step, Trace};
 use crate::tensor::{Scalar, Spec};
 use crate::{DType, Result, Tensor};
@@ -52,7 +52,11 @@ impl Arithmetic {
 }
 
 /// Runs the op that `own` prepares on dequantized operands. `contraction` serves only to explain it.
-pub(super) fn contract_dequantized(op: &mut Prepare, contraction: impl Contraction + 'static, own: PrepareFn) -> Result<Step> {
+pub(super) fn contract_dequantized(
+    op: &mut Prepare,
+    contraction: impl Contraction + 'static,
+    own: PrepareFn,
+) -> Result<Step> {
     fn real(operand: &Tensor, at: usize) -> Scalar {
         let stored = operand.get(at);
         let affine = operand.quantization().map(|quant| quant.affine(quant.channel(operand.shape(), at)));
@@ -61,8 +65,12 @@ pub(super) fn contract_dequantized(op: &mut Prepare, contraction: impl Contracti
     let (step, result) = (via_float(op, own)?, op.result_element(0)?);
     op.explain(|| {
         move |inputs: &Inputs, index: &[usize], trace: &mut Trace| {
-            let (terms, expressed) = (Terms::of(&contraction, [&inputs[0], &inputs[1]], index, 0, real), result.expressed().dtype);
-            trace.note("operands", format_args!("{} and {}, dequantized", inputs[0].spec().element(), inputs[1].spec().element()));
+            let (terms, expressed) =
+                (Terms::of(&contraction, [&inputs[0], &inputs[1]], index, 0, real), result.expressed().dtype);
+            trace.note(
+                "operands",
+                format_args!("{} and {}, dequantized", inputs[0].spec().element(), inputs[1].spec().element()),
+            );
             let sum = terms.sum(expressed, trace)?;
             trace.note("sum", sum.show(expressed));
             if let Some(quant) = &result.quant {

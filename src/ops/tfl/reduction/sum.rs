@@ -105,18 +105,25 @@ fn quantized(op: &mut Prepare, is_mean: bool, input: Affine, output: Affine) -> 
             // The kernel's vector loop sends ties up, and the loop over the remaining channels away from zero.
             let channels = reduced.input.shape()[3];
             let runs = [(channels - channels % 16, Rounding::DoubleUp), (channels % 16, Rounding::Double)];
-            runs.map(|(length, rounding)| (length, SumRescale::separate_zero_point(input, output, count, rounding))).into()
+            runs.map(|(length, rounding)| (length, SumRescale::separate_zero_point(input, output, count, rounding)))
+                .into()
         }
         "f32-away" => whole(SumRescale::float_away(input, output, count, divisor)),
         "f32-even" => whole(SumRescale::float_even(input, output, count, divisor)),
-        fixed => whole(SumRescale::fixed(input, output, count, divisor, Rounding::named(fixed).unwrap_or(Rounding::Double))),
+        fixed => {
+            whole(SumRescale::fixed(input, output, count, divisor, Rounding::named(fixed).unwrap_or(Rounding::Double)))
+        }
     };
     Ok(Step::kernel(move |inputs, outputs| {
         sums.with(|sums| {
             sum_stored(&reduced.reduction, kind, inputs[0].bytes(), sums.as_mut_slice());
             let (mut runs, mut done) = (runs.iter().cycle(), 0);
             while let Some((length, rescale)) = runs.next().filter(|_| done < sums.len()) {
-                rescale.store(&sums.as_slice()[done..][..*length], kind, &mut outputs[0].bytes_mut()[done * kind.width()..]);
+                rescale.store(
+                    &sums.as_slice()[done..][..*length],
+                    kind,
+                    &mut outputs[0].bytes_mut()[done * kind.width()..],
+                );
                 done += length;
             }
             Ok(())
