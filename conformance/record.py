@@ -33,6 +33,25 @@ class Case:
         return np.frombuffer(hashlib.sha256(self.text.strip().encode()).digest()[:4], np.uint8)
 
 
+class Micro:
+    """A flatbuffer with one result on TensorFlow Lite Micro, with the methods of the oracle's programs."""
+
+    def __init__(self, model: Path):
+        from tflite_micro.python.tflite_micro import runtime
+
+        self.interpreter = runtime.Interpreter.from_file(str(model), arena_size=1 << 20)
+
+    def bind(self, arguments: list[Any]) -> None:
+        for position, argument in enumerate(arguments):
+            self.interpreter.set_input(argument, position)
+
+    def invoke(self) -> None:
+        self.interpreter.invoke()
+
+    def results(self) -> list[Any]:
+        return [self.interpreter.get_output(0)]
+
+
 def load(source: Path) -> dict[str, Any]:
     path = source.with_suffix(".npz")
     return dict(np.load(path)) if path.exists() else {}
@@ -59,7 +78,7 @@ def record(case: Case, binary: str) -> dict[str, Any]:
         for step, arguments in enumerate(steps):
             recorded |= arrays.numbered(f"{name}/step{step}/arg", arguments)
         for label, peer in [("default", case.get("peer")), *((peer, peer) for peer in case.get("profiles").split())]:
-            runtime = oracle.open_program(program, "main", peer)
+            runtime = Micro(program) if peer == "micro" else oracle.open_program(program, "main", peer)
             for arguments in steps:
                 runtime.bind(arguments)
                 runtime.invoke()

@@ -421,3 +421,25 @@ func.func @main(%x: tensor<24x2x!quant.uniform<u8:f32, 0.0078125:128>>, %h: tens
 // file: models/lstm_8x8_8.json
 // like: lstm_8x8_8
 // steps: 4
+
+// -----
+
+// case: lstm_int8_micro
+// peer: micro
+// file: models/lstm_int8_micro.tflite
+// steps: 2
+// flags: --profile micro
+
+// -----
+
+// case: lstm_int16
+// peer: micro
+// file: models/lstm_int16.tflite
+// steps: 2
+
+// -----
+
+// case: svdf_int8_state
+// peer: micro
+// file: models/svdf_int8_state.tflite
+// steps: 2

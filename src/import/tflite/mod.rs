@@ -19,6 +19,7 @@ use std::sync::Arc;
 use constants::Buffers;
 pub(crate) use flexbuffer::read_map as read_flexbuffer_map;
 use operators::Code;
+pub(crate) use operators::INTERMEDIATES;
 use subgraph::Subgraph;
 use table::{File, Table, item};
 
@@ -90,4 +91,45 @@ fn signature(table: &Table, subgraph: &Table) -> Result<Signature> {
     };
     let (inputs, outputs) = (names((0, "inputs"), subgraph::INPUTS)?, names((1, "outputs"), subgraph::OUTPUTS)?);
     Ok(Signature { key, inputs, outputs })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    macro_rules! models {
+        ($($name:literal),+) => { [$(&include_bytes!(concat!("../../../conformance/tfl/models/", $name))[..]),+] };
+    }
+
+    #[test]
+    fn corrupt_files_do_not_panic() {
+        for model in models!("constants.tflite", "subgraphs.tflite") {
+            assert!(read("whole", model).is_ok());
+            for position in 0..model.len() {
+                let mut changed = model.to_vec();
+                changed[position] ^= [0x01, 0x10, 0x80, 0xff][position / 4 % 4];
+                _ = (read("changed", &changed), read("cut", &model[..position]));
+            }
+        }
+    }
+
+    #[test]
+    fn repeating_a_part_is_limited() {
+        let (name, inputs) = ("x".repeat(10_000), "0,".repeat(10_000));
+        let error =
+            read_json("model", &format!("{{subgraphs: [{{tensors: [{{name: {name}}}], inputs: [{inputs}]}}]}}"));
+        assert_eq!(error.unwrap_err().kind(), crate::ErrorKind::Limit);
+    }
+
+    #[test]
+    fn relaxed_json_and_a_stale_axis() {
+        let text = "{ // A bias with the axis of its weights.
+            subgraphs: [{inputs: [0], outputs: [0], tensors: [
+                {shape: [2], type: INT32, quantization: {scale: [0.5, 2.5e-1], quantized_dimension: 3}},
+            ]}],
+        }";
+        let module = read_json("model", text).unwrap();
+        assert_eq!(module.functions[0].inputs[0].to_string(), "tensor<2x!quant.uniform<i32:f32:0, {0.5, 0.25}>>");
+        assert_eq!(read_json("deep", &"[".repeat(100_000)).unwrap_err().kind(), crate::ErrorKind::Limit);
+    }
 }

@@ -36,8 +36,8 @@ impl Code {
     }
 }
 
-/// The attributes that hold the types of an integer LSTM's five intermediate tensors.
-const INTERMEDIATES: [&str; 5] = [
+/// The attributes that hold the types of an integer LSTM's five intermediates: each gate's sum, and the hidden value.
+pub(crate) const INTERMEDIATES: [&str; 5] = [
     "input_to_input_intermediate",
     "input_to_forget_intermediate",
     "input_to_cell_intermediate",

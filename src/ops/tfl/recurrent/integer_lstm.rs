@@ -10,6 +10,7 @@ use super::lstm_operands::{GateOperands, LstmOperands, clip};
 use super::weights::{Scale, integer_bias, narrowed, rounding};
 use crate::error::{ensure, invalid, unsupported};
 use crate::eval::Rule;
+use crate::import::tflite::INTERMEDIATES;
 use crate::ir::{Attribute, Type};
 use crate::ops::common::activation::Activation;
 use crate::ops::{Prepare, Step};
@@ -31,14 +32,6 @@ const GATES: Rule = Rule {
 
 pub(super) const RULES: &[&Rule] = &[&GATES, &REQUANTIZE];
 
-/// The types of the gates' sums, and then of the hidden value.
-const INTERMEDIATES: [&str; 5] = [
-    "input_to_input_intermediate",
-    "input_to_forget_intermediate",
-    "input_to_cell_intermediate",
-    "input_to_output_intermediate",
-    "effective_hidden_scale_intermediate",
-];
 const OUTPUT_STATE: usize = 18;
 const CELL_STATE: usize = 19;
 const I16_RANGE: (i32, i32) = (-32768, 32767);
