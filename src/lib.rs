@@ -22,6 +22,8 @@
 
 mod analysis;
 #[doc(hidden)]
+pub mod bindings;
+#[doc(hidden)]
 pub mod cli;
 mod error;
 mod eval;

@@ -12,7 +12,8 @@ pub(crate) struct Tolerance {
     /// With either of these, floats may differ by `atol + rtol · |expected|` instead of the default.
     pub rtol: Option<f64>,
     pub atol: Option<f64>,
-    /// Steps of a quantized value; 1 by default. When given, it holds for plain integers too.
+    /// Steps of a quantized value; 1 by default. When given, it also holds for plain integers, and for floats that
+    /// were just dequantized.
     pub lsb: Option<u64>,
     /// Only equal bits pass.
     pub exact: bool,
@@ -97,7 +98,7 @@ impl Distance {
                         (None, None) => share * scale.magnitude,
                         (atol, rtol) => atol.unwrap_or(0.0) + rtol.unwrap_or(0.0) * x.abs(),
                     };
-                    approx::abs_diff_eq!(x, y, epsilon = allowed + steps as f64 * step.unwrap_or(0.0))
+                    approx::abs_diff_eq!(x, y, epsilon = allowed + tolerance.lsb.unwrap_or(0) as f64 * step.unwrap_or(0.0))
                 }
                 _ => false,
             };

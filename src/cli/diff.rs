@@ -7,10 +7,10 @@ use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 use super::flags::{InputFlags, Target, ToleranceFlags};
 use super::{Console, Progress, broken_chunks};
 use crate::analysis::diff::pass::Pass;
-use crate::analysis::diff::{FunctionDiff, Pair, Settings, Verdict, pair_up};
+use crate::analysis::diff::{FunctionDiff, Pair, Settings, pair_up};
 use crate::error::{ensure, invalid};
 use crate::report::outcome::{Outcome, Outcomes};
-use crate::report::{html, write_json};
+use crate::report::{difference, html, write_json};
 use crate::{Options, Profile, Program, Result, io};
 
 #[derive(clap::Args)]
@@ -135,14 +135,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<u8> {
     if console.json {
         write_json(console.out, &serde_json::json!({"functions": diffs}))?;
     } else {
-        diffs.iter().try_for_each(|diff| write!(console.out, "{diff}"))?;
-        let verdicts = [Verdict::Identical, Verdict::Rounding, Verdict::Different, Verdict::Skipped];
-        let [identical, rounding, different, skipped] =
-            verdicts.map(|verdict| diffs.iter().filter(|diff| diff.verdict == verdict).count());
-        writeln!(
-            console.out,
-            "{identical} identical, {rounding} within rounding, {different} different, {skipped} skipped"
-        )?;
+        console.out.write_all(difference::listing(&diffs).as_bytes())?;
     }
     Ok(outcomes.exit_status(args.strict))
 }

@@ -3,9 +3,8 @@
 use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
-use super::machine::{Activation, Machine, State};
+use super::machine::{Activation, Machine, State, check_interrupt};
 use super::node::{Node, Unit};
 use super::{Callee, Options, Value};
 use crate::error::invalid;
@@ -44,9 +43,7 @@ impl<'c, 'm, 'a> Context<'c, 'm, 'a> {
     /// Enforces `--max-iterations`, given how many iterations a loop has begun.
     pub fn check_iterations(&self, count: u64) -> Result<()> {
         let options = self.options();
-        if options.interrupt.load(Relaxed) {
-            return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
-        }
+        check_interrupt(&self.machine.state.interrupt)?;
         if count > options.max_iterations {
             let message =
                 format!("the loop ran past the limit of {} iterations (--max-iterations)", options.max_iterations);
@@ -82,7 +79,7 @@ impl<'c, 'm, 'a> Context<'c, 'm, 'a> {
 
     /// A session of its own on the same module, which another thread can run.
     pub fn fork(&self) -> Fork {
-        Fork { unit: self.at.unit.clone(), state: State::default(), depth: self.machine.depth }
+        Fork { unit: self.at.unit.clone(), state: State::new(&self.machine.state.interrupt), depth: self.machine.depth }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::node::{Action, BlockPlan, FunctionPlan, Node, Slot, Specialized, Unit};
@@ -16,6 +16,7 @@ use crate::{Error, ErrorKind, Result, Tensor};
 /// All that lasts from one call to the next.
 #[derive(Default)]
 pub(super) struct State {
+    pub interrupt: Arc<AtomicBool>,
     pub pool: Pool,
     /// Resource variables, by name.
     pub resources: HashMap<Arc<str>, Value>,
@@ -30,7 +31,15 @@ pub(super) struct State {
     outputs: Vec<Tensor>,
 }
 
+pub(super) fn check_interrupt(flag: &AtomicBool) -> Result<()> {
+    if flag.load(Relaxed) { Err(Error::new(ErrorKind::Interrupted, "interrupted")) } else { Ok(()) }
+}
+
 impl State {
+    pub fn new(interrupt: &Arc<AtomicBool>) -> State {
+        State { interrupt: interrupt.clone(), ..State::default() }
+    }
+
     pub fn recycle(&mut self, value: Value) {
         if let Value::Tensor(tensor) = value {
             self.pool.give(tensor);
@@ -94,7 +103,7 @@ impl Machine<'_> {
         check_nesting(self.depth)?;
         let expected = block.arguments.len();
         ensure!(arguments.len() == expected, "passed {} arguments where {expected} are declared", arguments.len());
-        let (module, interrupt) = (&at.unit.module, &at.unit.options.interrupt);
+        let module = &at.unit.module;
         for (position, (&slot, argument)) in block.arguments.iter().zip(arguments).enumerate() {
             at.frame[slot] = argument.clone();
             let conformed = at.frame[slot].conform(&at.plan.types[slot], !module.is_flatbuffer);
@@ -102,9 +111,7 @@ impl Machine<'_> {
         }
         let mut values = self.state.spare.pop().unwrap_or_default();
         for node in &block.nodes {
-            if interrupt.load(Relaxed) {
-                return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
-            }
+            check_interrupt(&self.state.interrupt)?;
             let done = self.node(at, node, &mut values);
             done.map_err(|error| error.about(&node.op.name).at(module.place(&node.op.location)))?;
             self.release(at, &node.release);

@@ -10,7 +10,7 @@ use crate::error::{ensure, invalid, unsupported};
 use crate::ir::{Block, Op, Type, ValueId};
 use crate::ops::{self, OpDef, Operand, Prepare, Prepared, Role, Scope, Step};
 use crate::tensor::Spec;
-use crate::{DType, Result, Tensor};
+use crate::{DType, ErrorKind, Result, Tensor};
 
 /// Marks a constant as a variable tensor of a flatbuffer.
 const IS_VARIABLE: &str = "tfl.is_variable";
@@ -75,10 +75,11 @@ impl<'a> Planner<'a> {
             self.known[slot] = self.declared(slot, is_entry);
         }
         let mut captures = Vec::new();
-        let mut terminated = false;
+        let (mut terminated, mut too_large) = (false, None);
         for op in &block.ops {
             let here = |error: crate::Error| error.about(&op.name).at(self.scope.module.place(&op.location));
             let def = ops::lookup(self.scope, &op.name).map_err(here)?;
+            super::machine::check_interrupt(&self.scope.options.interrupt)?;
             if terminated {
                 return Err(here(invalid!("it follows the terminator of its block")));
             }
@@ -89,11 +90,20 @@ impl<'a> Planner<'a> {
                 continue;
             }
             let module = self.scope.module;
-            let planned = self.op(def, op, is_entry, &mut plan.nodes);
+            let planned = match self.op(def, op, is_entry, &mut plan.nodes) {
+                // The op that needs so large a constant is the better place to report.
+                Err(error) if error.kind() == ErrorKind::Limit && def.role == Role::Constant => {
+                    op.results.iter().for_each(|result| self.known[result.0] = self.declared(result.0, true));
+                    too_large.get_or_insert(error.about(&op.name).at(module.place(&op.location)));
+                    continue;
+                }
+                planned => planned,
+            };
             let captured = planned.map_err(|error| error.about(&op.name).at(module.place(&op.location)))?;
             captures.resize(plan.nodes.len(), Vec::new());
             captures.last_mut().into_iter().for_each(|last| last.extend(&captured));
         }
+        too_large.map_or(Ok(()), Err)?;
         ensure!(terminated, "a block does not end with a terminator, such as `return`");
         let free = find_lifetimes(&mut plan, &captures);
         Ok((plan, free))

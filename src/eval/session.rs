@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use kernels::simd::Isa;
 
@@ -74,7 +75,7 @@ impl Plan {
     pub fn session(&self) -> Session {
         Session {
             plan: self.clone(),
-            state: State::default(),
+            state: State::new(&self.options().interrupt),
             initialized: false,
             arguments: Vec::new(),
             results: Vec::new(),
@@ -137,6 +138,17 @@ impl Session {
     pub fn reset(&mut self) {
         self.state.forget();
         self.initialized = false;
+    }
+
+    /// Lets `flag`, instead of the plan's own, stop this session's runs.
+    pub(crate) fn interrupt_with(&mut self, flag: Arc<AtomicBool>) {
+        self.state.interrupt = flag;
+    }
+
+    /// Trades variables and tables with a session of another function of the same model.
+    pub(crate) fn exchange_resources(&mut self, other: &mut Session) {
+        std::mem::swap(&mut self.state.resources, &mut other.state.resources);
+        std::mem::swap(&mut self.state.extensions, &mut other.state.extensions);
     }
 
     /// Runs one step under an observer. If the observer stops it, there are no results.

@@ -87,11 +87,12 @@ impl Drawer {
     pub fn complete(plan: &Plan, steps: &[Given]) -> Result<Vec<Vec<Value>>> {
         let nothing = [vec![None; plan.function().supplied().count()]];
         let steps = if steps.is_empty() { &nothing } else { steps };
-        let complete = |(given, step): (&Given, u64)| match given.iter().cloned().collect() {
-            Some(all) => Ok(all),
-            None => Drawer::new(plan, given).draw(step, Flavor::Ordinary),
-        };
-        steps.iter().zip(0..).map(complete).collect()
+        steps.iter().zip(0..).map(|(given, step)| Drawer::fill(plan, given, step)).collect()
+    }
+
+    /// The given arguments of one step, with ordinary ones for the rest.
+    pub fn fill(plan: &Plan, given: &Given, step: u64) -> Result<Vec<Value>> {
+        given.iter().cloned().collect::<Option<_>>().map_or_else(|| Drawer::new(plan, given).draw(step, Flavor::Ordinary), Ok)
     }
 }
 

@@ -1,0 +1,112 @@
+//! `diff`, `compare` and goldens on arrays in memory.
+
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
+
+use super::{Inputs, bind_all, from_json, to_json};
+use crate::analysis::compare::{BLOCK, Comparison, Partial, Ranges};
+use crate::analysis::diff::{Settings, pair_up};
+use crate::analysis::distance::Tolerance;
+use crate::analysis::draw::Drawer;
+use crate::analysis::values::Steps;
+use crate::error::invalid;
+use crate::golden::{Check, Format, Golden, Recipe, record};
+use crate::io::{self, Binder, Device};
+use crate::report::{difference, html};
+use crate::{EntryPoint, Options, Plan, Program, Result};
+
+/// One finding in the three forms of the command line.
+pub struct Report {
+    pub json: String,
+    pub text: String,
+    pub html: String,
+}
+
+pub fn diff(programs: [&Program; 2], function: Option<&str>, options: &[Options; 2], settings: &str, steps: &[Inputs]) -> Result<Report> {
+    let settings: Settings = from_json(settings)?;
+    // A chunk that did not parse has functions that nobody would compare.
+    programs.iter().flat_map(|program| program.errors()).find(|_| function.is_none()).cloned().map_or(Ok(()), Err)?;
+    let pairs = pair_up(programs[0], programs[1], function)?;
+    let diffs: Vec<_> = pairs.par_iter().map(|pair| pair.diff(options, &settings, &|plan| bind_all(steps, plan))).collect();
+    Ok(Report { json: to_json(&diffs)?, text: difference::listing(&diffs), html: html::diff_page(programs[0].name(), &diffs)? })
+}
+
+/// Each sample of a batch; or, for a batch without arrays, one that is drawn.
+fn samples(plan: &Plan, batch: &Inputs) -> Result<Vec<Steps>> {
+    if batch.tensors.is_empty() {
+        return Ok(vec![Drawer::complete(plan, &[])?]);
+    }
+    let (binder, mut samples) = (Binder { plan, convert: batch.convert }, Vec::new());
+    io::split_samples(&batch.arrays(), &mut |arrays| Drawer::complete(plan, &[binder.bind(&arrays)?]).map(|steps| samples.push(steps)))?;
+    Ok(samples)
+}
+
+/// The ranges of a batch, merged with `earlier` ones, as JSON.
+pub fn calibrate(entry: &EntryPoint, options: &Options, batch: Option<&Inputs>, earlier: &[String]) -> Result<String> {
+    let mut ranges = Ranges::default();
+    earlier.iter().try_for_each(|json| from_json(json).map(|other| ranges.merge(other)))?;
+    if let Some(batch) = batch {
+        let plan = Ranges::plan(entry, options)?;
+        samples(&plan, batch)?.iter().try_for_each(|sample| ranges.observe(&plan, sample))?;
+    }
+    to_json(&ranges)
+}
+
+/// A comparison whose batches may be measured in other processes.
+pub struct Comparer {
+    comparison: Comparison,
+    total: Partial,
+}
+
+impl Comparer {
+    /// Every batch but the last must have a multiple of this many samples.
+    pub const BLOCK: usize = BLOCK;
+
+    pub fn new(entry: &EntryPoint, quantized: Option<&EntryPoint>, ranges: Option<&str>, options: &Options) -> Result<Comparer> {
+        let comparison = match (quantized, ranges) {
+            (Some(quantized), _) => Comparison::of_models(entry, quantized, options)?,
+            (None, Some(ranges)) => from_json::<Ranges>(ranges)?.comparison(entry, options)?,
+            (None, None) => Comparison::of_modes(entry, options)?,
+        };
+        Ok(Comparer { comparison, total: Partial::default() })
+    }
+
+    /// The sums of each block of a batch, as JSON.
+    pub fn measure(&self, batch: &Inputs) -> Result<String> {
+        let samples = samples(&self.comparison.reference, batch)?;
+        to_json(&samples.chunks(BLOCK).map(|block| self.comparison.measure(block)).collect::<Result<Vec<_>>>()?)
+    }
+
+    /// Takes in what [`Comparer::measure`] gave, in the order of the batches.
+    pub fn merge(&mut self, json: &str) -> Result<()> {
+        from_json::<Vec<Partial>>(json).map(|blocks| blocks.into_iter().for_each(|block| self.total.merge(block)))
+    }
+
+    pub fn finish(&self, title: &str, blame: Option<&Inputs>) -> Result<Report> {
+        let samples = blame.map(|batch| samples(&self.comparison.reference, batch)).transpose()?.unwrap_or_default();
+        let summary = self.comparison.summarize(&self.total, &samples)?;
+        Ok(Report { json: to_json(&summary)?, text: summary.to_string(), html: html::compare_page(title, std::slice::from_ref(&summary))? })
+    }
+}
+
+/// Records one program. Gives the outcomes as JSON, and whether the golden was written.
+pub fn golden_record(file: (String, Vec<u8>), function: Option<&str>, steps: &[Inputs], intermediates: bool, options: &Options, out: &Path) -> Result<(String, bool)> {
+    let recipe = Recipe { files: vec![file], function, supply: &|plan| bind_all(steps, plan), steps: None, intermediates, strict: false };
+    let outcomes = record(&recipe, options, out)?;
+    Ok((to_json(&outcomes.0)?, outcomes.exit_status(false) == 0))
+}
+
+/// Gives the outcomes as JSON, and whether all passed.
+pub fn golden_verify(folder: &Path, function: Option<&str>, program: Option<&Program>, against: Option<&Path>, limits: &Options) -> Result<(String, bool)> {
+    let device = against.map(Device::open).transpose()?;
+    let check = Check { function, program, device: device.as_ref().map(|device| (device, None)), tolerance: Tolerance::EXACT };
+    let outcomes = Golden::open(folder)?.verify(&check, limits)?;
+    Ok((to_json(&outcomes.0)?, outcomes.exit_status(true) == 0))
+}
+
+pub fn golden_export(folder: &Path, format: &str, function: Option<&str>, out: &Path) -> Result<Vec<PathBuf>> {
+    let format = Format::from_str(format, true).map_err(|_| invalid!("the format is {format:?}, expected c, memh, bin or mlir"))?;
+    Golden::open(folder)?.export(format, function, &Options::default(), out)
+}

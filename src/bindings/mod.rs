@@ -1,0 +1,70 @@
+//! What the Python package needs beyond the public API. It is built from the same commit, and nothing else may use this.
+
+mod jobs;
+mod runner;
+
+use std::collections::BTreeMap;
+
+pub use jobs::{Comparer, Report, calibrate, diff, golden_export, golden_record, golden_verify};
+pub use runner::{Runner, describe, resizable};
+
+use crate::error::invalid;
+use crate::io::{Binder, Given};
+use crate::{DType, Mode, Options, Plan, Profile, Result, Tensor};
+
+/// Tensors by the names that an `.npz` file would give them, and whether they may be rounded to fit.
+#[derive(Clone, Default)]
+pub struct Inputs {
+    pub tensors: BTreeMap<String, Tensor>,
+    pub convert: bool,
+}
+
+impl Inputs {
+    fn arrays(&self) -> crate::io::Arrays {
+        self.tensors.iter().map(|(name, tensor)| (name.clone(), tensor.clone().into())).collect()
+    }
+
+    fn bind(&self, plan: &Plan) -> Result<Given> {
+        let bound = Binder { plan, convert: self.convert }.bind(&self.arrays());
+        bound.map_err(|error| error.at(plan.module().place(&plan.function().location)))
+    }
+}
+
+fn bind_all(steps: &[Inputs], plan: &Plan) -> Result<Vec<Given>> {
+    steps.iter().map(|inputs| inputs.bind(plan)).collect()
+}
+
+fn from_json<T: serde::de::DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json).map_err(|error| invalid!("{error}"))
+}
+
+fn to_json(value: &impl serde::Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(|error| invalid!("{error}"))
+}
+
+pub fn dtype(name: &str) -> Result<DType> {
+    DType::named(name).ok_or_else(|| invalid!("there is no element type {name}"))
+}
+
+/// Options from JSON, in which `profile` is the text of a profile file.
+pub fn options(json: &str) -> Result<Options> {
+    #[derive(serde::Deserialize)]
+    struct Wanted {
+        profile: String,
+        mode: Mode,
+        seed: u64,
+        stubs: Vec<String>,
+        max_memory: Option<u64>,
+        max_iterations: Option<u64>,
+    }
+    let (wanted, default): (Wanted, _) = (from_json(json)?, Options::default());
+    Ok(Options {
+        profile: Profile::from_toml(&wanted.profile)?,
+        mode: wanted.mode,
+        seed: wanted.seed,
+        stubs: wanted.stubs,
+        max_memory: wanted.max_memory.unwrap_or(default.max_memory),
+        max_iterations: wanted.max_iterations.unwrap_or(default.max_iterations),
+        ..default
+    })
+}
