@@ -1,10 +1,13 @@
-//! What the Python package needs beyond the public API. It is built from the same commit, and nothing else may use this.
+//! What the Python package and the fuzz targets need beyond the public API. Both are built from the same commit,
+//! and nothing else may use this.
 
+mod exercise;
 mod jobs;
 mod runner;
 
 use std::collections::BTreeMap;
 
+pub use exercise::{exercise, exercise_literal};
 pub use jobs::{Comparer, Report, calibrate, diff, golden_export, golden_record, golden_verify};
 pub use runner::{Runner, describe, resizable};
 

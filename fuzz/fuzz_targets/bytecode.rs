@@ -1,0 +1,7 @@
+//! MLIR bytecode and VHLO.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    _ = goldbit::bindings::exercise("f.mlirbc", bytes, &goldbit_fuzz::options(bytes));
+});

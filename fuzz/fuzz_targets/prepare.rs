@@ -1,0 +1,7 @@
+//! The checks and kernels of the ops, reached through MLIR text.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    _ = goldbit::bindings::exercise("f.mlir", bytes, &goldbit_fuzz::options(bytes));
+});

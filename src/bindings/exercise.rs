@@ -1,0 +1,34 @@
+//! Everything that untrusted bytes can reach, for the fuzz targets and the property tests. Errors are fine; panics are not.
+
+use crate::analysis::draw::Drawer;
+use crate::io::{self, Binder};
+use crate::tensor::MemoryLimit;
+use crate::{Options, Program, Result};
+
+/// Reads, prints, plans and runs a program.
+pub fn exercise(name: &str, bytes: &[u8], options: &Options) -> Result<()> {
+    let _limit = MemoryLimit::set(options.max_memory);
+    let program = Program::from_bytes(name, bytes)?;
+    program.to_mlir()?;
+    for entry in program.functions().take(4) {
+        let plan = entry.plan(options)?;
+        plan.session().run(&Drawer::complete(&plan, &[])?[0])?;
+    }
+    Ok(())
+}
+
+/// Reads bytes as a `.npy` file, a profile, and an `--input` for arguments of several types.
+pub fn exercise_literal(bytes: &[u8], options: &Options) -> Result<()> {
+    const TAKER: &str = "func.func @main(%a: tensor<*xf32>, %b: tensor<2xi4>, %c: tensor<?x!tf_type.string>, \
+                         %d: tensor<2x!quant.uniform<u8:f32:0, {0.5, 2.0}>>, %e: tensor<complex<f64>>) { return }";
+    let _limit = MemoryLimit::set(options.max_memory);
+    let plan = Program::from_bytes("taker.mlir", TAKER.as_bytes())?.function(None)?.plan(options)?;
+    let (binder, array, text) = (Binder { plan: &plan, convert: true }, io::read_npy(&mut &*bytes), String::from_utf8_lossy(bytes));
+    _ = crate::Profile::from_toml(&text);
+    for ty in &plan.function().inputs {
+        _ = array.as_ref().map(|array| binder.value(array, ty));
+        // `@` would name a file.
+        _ = binder.literal(&text.replace('@', ""), ty);
+    }
+    Ok(())
+}
