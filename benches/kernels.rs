@@ -33,8 +33,11 @@ impl Workload<'_> {
                 Argument => {}
                 Absent => body += &format!("%{number} = \"tfl.no_value\"() : () -> none\n"),
                 Constant(shape, value) => {
-                    let stored = shape.split_once("!quant").map_or(shape.to_string(), |(sizes, _)| format!("{sizes}i8"));
-                    body += &format!("%{number} = \"tfl.pseudo_const\"() {{value = dense<{value}> : tensor<{stored}>}} : () -> {ty}\n");
+                    let stored =
+                        shape.split_once("!quant").map_or(shape.to_string(), |(sizes, _)| format!("{sizes}i8"));
+                    body += &format!(
+                        "%{number} = \"tfl.pseudo_const\"() {{value = dense<{value}> : tensor<{stored}>}} : () -> {ty}\n"
+                    );
                 }
             }
             names.push(if matches!(operand, Argument) { "%x".into() } else { format!("%{number}") });
@@ -42,7 +45,9 @@ impl Workload<'_> {
         }
         let Workload { op, attributes, argument: (input, _), result, .. } = self;
         let (names, types) = (names.join(", "), types.join(", "));
-        format!("func.func @main(%x: {input}) -> {result} {{\n{body}%y = \"{op}\"({names}) {{{attributes}}} : ({types}) -> {result}\nreturn %y : {result}\n}}")
+        format!(
+            "func.func @main(%x: {input}) -> {result} {{\n{body}%y = \"{op}\"({names}) {{{attributes}}} : ({types}) -> {result}\nreturn %y : {result}\n}}"
+        )
     }
 
     fn measure(self, criterion: &mut Criterion, name: &str, throughput: Throughput) {
@@ -50,7 +55,9 @@ impl Workload<'_> {
         let mut session = program.function(None).unwrap().plan(&Options::default()).unwrap().session();
         let arguments = [Value::from(self.argument.1)];
         let mut group = criterion.benchmark_group("kernels");
-        group.throughput(throughput).bench_function(name, |bencher| bencher.iter(|| session.run(&arguments).unwrap().len()));
+        group
+            .throughput(throughput)
+            .bench_function(name, |bencher| bencher.iter(|| session.run(&arguments).unwrap().len()));
     }
 }
 
@@ -67,11 +74,17 @@ const FLOAT: &str = "tensor<512x512xf32>";
 const INT8: &str = "tensor<512x512x!quant.uniform<i8:f32, 0.01:3>>";
 
 fn products(criterion: &mut Criterion) {
-    let attributes = "dot_dimension_numbers = #stablehlo.dot<lhs_contracting_dimensions = [1], rhs_contracting_dimensions = [0]>";
+    let attributes =
+        "dot_dimension_numbers = #stablehlo.dot<lhs_contracting_dimensions = [1], rhs_contracting_dimensions = [0]>";
     let (op, flops) = ("stablehlo.dot_general", Throughput::Elements(2 * 512 * 512 * 512));
-    Workload { op, attributes, operands: &[Argument, Argument], argument: (FLOAT, floats(&[512, 512])), result: FLOAT }.measure(criterion, "dot_general_f32", flops.clone());
+    Workload { op, attributes, operands: &[Argument, Argument], argument: (FLOAT, floats(&[512, 512])), result: FLOAT }
+        .measure(criterion, "dot_general_f32", flops.clone());
     let operands = &[Argument, Constant("512x512x!quant.uniform<i8:f32, 0.001>", "3")];
-    Workload { op, attributes, operands, argument: (INT8, bytes(&[512, 512])), result: INT8 }.measure(criterion, "dot_general_i8", flops);
+    Workload { op, attributes, operands, argument: (INT8, bytes(&[512, 512])), result: INT8 }.measure(
+        criterion,
+        "dot_general_i8",
+        flops,
+    );
 }
 
 fn streams(criterion: &mut Criterion) {
@@ -83,26 +96,42 @@ fn streams(criterion: &mut Criterion) {
     ];
     for (name, op, attributes, input, result, moved) in all {
         let argument = (input, if input == FLOAT { floats(&[512, 512]) } else { bytes(&[512, 512]) });
-        Workload { op, attributes, operands: &[Argument], argument, result }.measure(criterion, name, Throughput::BytesDecimal(512 * 512 * moved));
+        Workload { op, attributes, operands: &[Argument], argument, result }.measure(
+            criterion,
+            name,
+            Throughput::BytesDecimal(512 * 512 * moved),
+        );
     }
 }
 
 fn recurrent(criterion: &mut Criterion) {
-    let operands = &[Argument, Constant("256x128xf32", "0.01"), Constant("256x16xf32", "0.1"), Constant("128xf32", "0.5"), Constant("4x4096xf32", "0.0")];
-    let (attributes, argument) = ("rank = 2 : i32, fused_activation_function = \"RELU\"", ("tensor<4x128xf32>", floats(&[4, 128])));
+    let operands = &[
+        Argument,
+        Constant("256x128xf32", "0.01"),
+        Constant("256x16xf32", "0.1"),
+        Constant("128xf32", "0.5"),
+        Constant("4x4096xf32", "0.0"),
+    ];
+    let (attributes, argument) =
+        ("rank = 2 : i32, fused_activation_function = \"RELU\"", ("tensor<4x128xf32>", floats(&[4, 128])));
     let flops = Throughput::Elements(2 * 4 * 256 * (128 + 16));
-    Workload { op: "tfl.svdf", attributes, operands, argument, result: "tensor<4x128xf32>" }.measure(criterion, "svdf", flops);
+    Workload { op: "tfl.svdf", attributes, operands, argument, result: "tensor<4x128xf32>" }
+        .measure(criterion, "svdf", flops);
 
-    let operands: Vec<_> = (0..24).map(|position| match position {
-        0 => Argument,
-        1..=8 => Constant("128x128xf32", "0.01"),
-        12..=15 => Constant("128xf32", "0.1"),
-        18 | 19 => Constant("1x128xf32", "0.0"),
-        _ => Absent,
-    }).collect();
-    let (op, attributes) = ("tfl.unidirectional_sequence_lstm", "fused_activation_function = \"TANH\", time_major = false");
+    let operands: Vec<_> = (0..24)
+        .map(|position| match position {
+            0 => Argument,
+            1..=8 => Constant("128x128xf32", "0.01"),
+            12..=15 => Constant("128xf32", "0.1"),
+            18 | 19 => Constant("1x128xf32", "0.0"),
+            _ => Absent,
+        })
+        .collect();
+    let (op, attributes) =
+        ("tfl.unidirectional_sequence_lstm", "fused_activation_function = \"TANH\", time_major = false");
     let (result, flops) = ("tensor<1x32x128xf32>", Throughput::Elements(2 * 32 * 8 * 128 * 128));
-    Workload { op, attributes, operands: &operands, argument: (result, floats(&[1, 32, 128])), result }.measure(criterion, "lstm", flops);
+    Workload { op, attributes, operands: &operands, argument: (result, floats(&[1, 32, 128])), result }
+        .measure(criterion, "lstm", flops);
 }
 
 criterion_group!(benches, products, streams, recurrent);

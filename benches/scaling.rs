@@ -17,16 +17,26 @@ fn best(mut work: impl FnMut()) -> f64 {
 /// Reads, plans and runs a chain of `ops` additions.
 fn chain(ops: usize) -> f64 {
     let body: String = (0..ops).map(|n| format!("%{} = stablehlo.add %{n}, %0 : tensor<4xf32>\n", n + 1)).collect();
-    let text = format!("func.func @main(%0: tensor<4xf32>) -> tensor<4xf32> {{\n{body}return %{ops} : tensor<4xf32>\n}}");
+    let text =
+        format!("func.func @main(%0: tensor<4xf32>) -> tensor<4xf32> {{\n{body}return %{ops} : tensor<4xf32>\n}}");
     best(|| {
         let entry = Program::from_bytes("chain.mlir", text.as_bytes()).unwrap().function(None).unwrap();
-        entry.plan(&Options::default()).unwrap().session().run(&[Tensor::from_slice(&[4], &[1.0f32; 4]).unwrap().into()]).unwrap();
+        entry
+            .plan(&Options::default())
+            .unwrap()
+            .session()
+            .run(&[Tensor::from_slice(&[4], &[1.0f32; 4]).unwrap().into()])
+            .unwrap();
     })
 }
 
 fn main() {
-    let digits = hex::encode((0..1 << 24).map(|n: u32| (n.wrapping_mul(2_654_435_761) >> 24) as u8).collect::<Vec<_>>());
-    let text = format!("func.func @main() {{\n%0 = stablehlo.constant dense<\"0x{digits}\"> : tensor<{}xi8>\nreturn\n}}", digits.len() / 2);
+    let digits =
+        hex::encode((0..1 << 24).map(|n: u32| (n.wrapping_mul(2_654_435_761) >> 24) as u8).collect::<Vec<_>>());
+    let text = format!(
+        "func.func @main() {{\n%0 = stablehlo.constant dense<\"0x{digits}\"> : tensor<{}xi8>\nreturn\n}}",
+        digits.len() / 2
+    );
     let seconds = best(|| drop(Program::from_bytes("hex.mlir", text.as_bytes()).unwrap()));
     println!("hex constants parse at {:.0} MB/s (target: 100 or more)", text.len() as f64 / seconds / 1e6);
     let (small, large) = (chain(10_000), chain(100_000));

@@ -50,7 +50,9 @@ pub fn pack<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> 
     let items: PyResult<Vec<_>> = match value {
         Value::Tensor(tensor) => return pack_tensor(py, tensor),
         Value::Tuple(items) => items.iter().map(|item| pack(py, item)).collect(),
-        Value::List(list) => list.items().iter().map(|item| pack(py, &item.clone().map_or(Value::None, Value::Tensor))).collect(),
+        Value::List(list) => {
+            list.items().iter().map(|item| pack(py, &item.clone().map_or(Value::None, Value::Tensor))).collect()
+        }
         _ => return Ok(py.None().into_bound(py)),
     };
     Ok(PyList::new(py, items?)?.into_any())

@@ -9,7 +9,7 @@ mod work;
 mod _native {
     use std::ffi::OsString;
     use std::path::PathBuf;
-    use std::sync::Arc;
+    use std::sync::{Arc, Mutex, PoisonError};
 
     use goldbit::{EntryPoint, Options, Profile, bindings};
     use pyo3::{Bound, PyAny, PyResult, Python, pyclass, pyfunction, pymethods};
@@ -75,34 +75,49 @@ mod _native {
             Function(bindings::resizable(&self.0))
         }
 
-        fn calibrate(&self, py: Python, settings: &str, batch: Option<Packed>, earlier: Vec<String>) -> PyResult<String> {
+        fn calibrate(
+            &self,
+            py: Python,
+            settings: &str,
+            batch: Option<Packed>,
+            earlier: Vec<String>,
+        ) -> PyResult<String> {
             let (options, batch) = (options(settings)?, batch.map(Packed::unpack).transpose()?);
             work(py, &options.interrupt, || bindings::calibrate(&self.0, &options, batch.as_ref(), &earlier))
         }
     }
 
+    /// Python lends it to one writer at a time. The lock makes the type `Sync`.
     #[pyclass]
-    struct Runner(bindings::Runner);
+    struct Runner(Mutex<bindings::Runner>);
+
+    impl Runner {
+        fn inner(&mut self) -> &mut bindings::Runner {
+            self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
+        }
+    }
 
     #[pymethods]
     impl Runner {
         #[new]
         fn new(py: Python, function: &Function, settings: &str, intermediates: bool) -> PyResult<Runner> {
             let options = options(settings)?;
-            work(py, &options.interrupt, || bindings::Runner::new(&function.0, &options, intermediates).map(Runner))
+            work(py, &options.interrupt, || {
+                bindings::Runner::new(&function.0, &options, intermediates).map(|runner| Runner(runner.into()))
+            })
         }
 
         fn fresh(&self) -> Runner {
-            Runner(self.0.fresh())
+            Runner(self.0.lock().unwrap_or_else(PoisonError::into_inner).fresh().into())
         }
 
         fn exchange_resources(&mut self, other: &mut Runner) {
-            self.0.exchange_resources(&mut other.0);
+            self.inner().exchange_resources(other.inner());
         }
 
         fn run<'py>(&mut self, py: Python<'py>, inputs: Packed) -> PyResult<(Object<'py>, Vec<(String, Object<'py>)>)> {
             let (inputs, interrupt) = (inputs.unpack()?, Arc::default());
-            let (results, values) = work(py, &interrupt, || self.0.run(&inputs, interrupt.clone()))?;
+            let (results, values) = work(py, &interrupt, || self.inner().run(&inputs, interrupt.clone()))?;
             let values = values.into_iter().map(|(name, tensor)| Ok((name, pack_tensor(py, &tensor)?)));
             Ok((pack(py, &goldbit::Value::Tuple(results.into()))?, values.collect::<PyResult<_>>()?))
         }
@@ -114,9 +129,17 @@ mod _native {
     #[pymethods]
     impl Comparer {
         #[new]
-        fn new(py: Python, function: &Function, quantized: Option<&Function>, ranges: Option<&str>, settings: &str) -> PyResult<Comparer> {
+        fn new(
+            py: Python,
+            function: &Function,
+            quantized: Option<&Function>,
+            ranges: Option<&str>,
+            settings: &str,
+        ) -> PyResult<Comparer> {
             let options = options(settings)?;
-            let comparer = work(py, &options.interrupt, || bindings::Comparer::new(&function.0, quantized.map(|other| &other.0), ranges, &options))?;
+            let comparer = work(py, &options.interrupt, || {
+                bindings::Comparer::new(&function.0, quantized.map(|other| &other.0), ranges, &options)
+            })?;
             Ok(Comparer(comparer, options))
         }
 
@@ -136,26 +159,56 @@ mod _native {
     }
 
     #[pyfunction]
-    fn diff(py: Python, before: &Program, after: &Program, function: Option<&str>, settings: [String; 2], how: &str, steps: Vec<Packed>) -> PyResult<Report> {
+    fn diff(
+        py: Python,
+        before: &Program,
+        after: &Program,
+        function: Option<&str>,
+        settings: [String; 2],
+        how: &str,
+        steps: Vec<Packed>,
+    ) -> PyResult<Report> {
         let (mut both, steps) = ([options(&settings[0])?, options(&settings[1])?], Packed::unpack_all(steps)?);
         both[1].interrupt = both[0].interrupt.clone();
         work(py, &both[0].interrupt, || bindings::diff([&before.0, &after.0], function, &both, how, &steps)).map(forms)
     }
 
     #[pyfunction]
-    fn golden_record(py: Python, file: (String, Vec<u8>), function: Option<&str>, steps: Vec<Packed>, intermediates: bool, settings: &str, out: PathBuf) -> PyResult<(String, bool)> {
+    fn golden_record(
+        py: Python,
+        file: (String, Vec<u8>),
+        function: Option<&str>,
+        steps: Vec<Packed>,
+        intermediates: bool,
+        settings: &str,
+        out: PathBuf,
+    ) -> PyResult<(String, bool)> {
         let (options, steps) = (options(settings)?, Packed::unpack_all(steps)?);
         work(py, &options.interrupt, || bindings::golden_record(file, function, &steps, intermediates, &options, &out))
     }
 
     #[pyfunction]
-    fn golden_verify(py: Python, folder: PathBuf, function: Option<&str>, program: Option<&Program>, against: Option<PathBuf>) -> PyResult<(String, bool)> {
+    fn golden_verify(
+        py: Python,
+        folder: PathBuf,
+        function: Option<&str>,
+        program: Option<&Program>,
+        against: Option<PathBuf>,
+    ) -> PyResult<(String, bool)> {
         let limits = Options::default();
-        work(py, &limits.interrupt, || bindings::golden_verify(&folder, function, program.map(|program| &program.0), against.as_deref(), &limits))
+        work(py, &limits.interrupt, || {
+            bindings::golden_verify(&folder, function, program.map(|program| &program.0), against.as_deref(), &limits)
+        })
     }
 
     #[pyfunction]
-    fn golden_export(py: Python, folder: PathBuf, format: &str, function: Option<&str>, out: PathBuf) -> PyResult<Vec<PathBuf>> {
+    fn golden_export(
+        py: Python,
+        folder: PathBuf,
+        format: &str,
+        function: Option<&str>,
+        out: PathBuf,
+    ) -> PyResult<Vec<PathBuf>> {
         work(py, &Arc::default(), || bindings::golden_export(&folder, format, function, &out))
     }
 }

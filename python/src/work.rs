@@ -18,7 +18,8 @@ import_exception!(goldbit._errors, UnsupportedError);
 
 pub fn exception(error: Error) -> PyErr {
     let text = error.render();
-    let arguments = (text.strip_prefix("error: ").unwrap_or(&text).replace("--convert-inputs", "convert=True"), error.line());
+    let arguments =
+        (text.strip_prefix("error: ").unwrap_or(&text).replace("--convert-inputs", "convert=True"), error.line());
     match error.kind() {
         ErrorKind::Mismatch => MismatchError::new_err(arguments),
         ErrorKind::Limit => LimitError::new_err(arguments),
@@ -37,12 +38,19 @@ fn pool() -> PyResult<&'static ThreadPool> {
     if let Some((_, pool)) = kept.filter(|kept| kept.0 == std::process::id()) {
         return Ok(pool);
     }
-    let pool = ThreadPoolBuilder::new().stack_size(STACK).build().map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
+    let pool = ThreadPoolBuilder::new()
+        .stack_size(STACK)
+        .build()
+        .map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
     Ok(kept.insert((std::process::id(), Box::leak(Box::new(pool)))).1)
 }
 
 /// Runs `job` on the pool while this thread watches for signals. `job` is to stop when `interrupt` is set.
-pub fn work<T: Send>(py: Python, interrupt: &Arc<AtomicBool>, job: impl FnOnce() -> goldbit::Result<T> + Send) -> PyResult<T> {
+pub fn work<T: Send>(
+    py: Python,
+    interrupt: &Arc<AtomicBool>,
+    job: impl FnOnce() -> goldbit::Result<T> + Send,
+) -> PyResult<T> {
     let pool = pool()?;
     py.detach(|| {
         let ((sender, receiver), mut signal) = (channel(), Ok(()));
@@ -50,9 +58,13 @@ pub fn work<T: Send>(py: Python, interrupt: &Arc<AtomicBool>, job: impl FnOnce()
             scope.spawn(move |_| _ = sender.send(catch_unwind(AssertUnwindSafe(job))));
             loop {
                 match receiver.recv_timeout(Duration::from_millis(50)) {
-                    Ok(outcome) => return signal.and(outcome.unwrap_or_else(|panic| resume_unwind(panic)).map_err(exception)),
+                    Ok(outcome) => {
+                        return signal.and(outcome.unwrap_or_else(|panic| resume_unwind(panic)).map_err(exception));
+                    }
                     Err(RecvTimeoutError::Disconnected) => return Err(PyRuntimeError::new_err("the work was lost")),
-                    Err(RecvTimeoutError::Timeout) => signal = signal.and_then(|()| Python::attach(|py| py.check_signals())),
+                    Err(RecvTimeoutError::Timeout) => {
+                        signal = signal.and_then(|()| Python::attach(|py| py.check_signals()))
+                    }
                 }
                 interrupt.store(signal.is_err(), Relaxed);
             }

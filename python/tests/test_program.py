@@ -10,13 +10,13 @@ import pytest
 import goldbit
 
 COUNTER = """module attributes {tf_saved_model.semantics} {
-  "tf_saved_model.global_tensor"() {is_mutable, sym_name = "n", type = tensor<i32>, value = dense<0> : tensor<i32>} : () -> ()
+  "tf_saved_model.global_tensor"() {is_mutable, sym_name = "n", value = dense<0> : tensor<i32>} : () -> ()
   func.func @main(%x: tensor<i32>, %n: tensor<!tf_type.resource> {tf_saved_model.bound_input = @n}) -> tensor<i32> {
     "tf.AssignAddVariableOp"(%n, %x) : (tensor<!tf_type.resource>, tensor<i32>) -> ()
     %total = "tf.ReadVariableOp"(%n) : (tensor<!tf_type.resource>) -> tensor<i32>
     return %total : tensor<i32>
   }
-}""".replace("type = tensor<i32>, ", "")
+}"""
 
 ENDLESS = """func.func @main() {
   stablehlo.while() cond {

@@ -98,7 +98,11 @@ impl Distance {
                         (None, None) => share * scale.magnitude,
                         (atol, rtol) => atol.unwrap_or(0.0) + rtol.unwrap_or(0.0) * x.abs(),
                     };
-                    approx::abs_diff_eq!(x, y, epsilon = allowed + tolerance.lsb.unwrap_or(0) as f64 * step.unwrap_or(0.0))
+                    approx::abs_diff_eq!(
+                        x,
+                        y,
+                        epsilon = allowed + tolerance.lsb.unwrap_or(0) as f64 * step.unwrap_or(0.0)
+                    )
                 }
                 _ => false,
             };

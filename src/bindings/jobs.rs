@@ -24,13 +24,24 @@ pub struct Report {
     pub html: String,
 }
 
-pub fn diff(programs: [&Program; 2], function: Option<&str>, options: &[Options; 2], settings: &str, steps: &[Inputs]) -> Result<Report> {
+pub fn diff(
+    programs: [&Program; 2],
+    function: Option<&str>,
+    options: &[Options; 2],
+    settings: &str,
+    steps: &[Inputs],
+) -> Result<Report> {
     let settings: Settings = from_json(settings)?;
     // A chunk that did not parse has functions that nobody would compare.
     programs.iter().flat_map(|program| program.errors()).find(|_| function.is_none()).cloned().map_or(Ok(()), Err)?;
     let pairs = pair_up(programs[0], programs[1], function)?;
-    let diffs: Vec<_> = pairs.par_iter().map(|pair| pair.diff(options, &settings, &|plan| bind_all(steps, plan))).collect();
-    Ok(Report { json: to_json(&diffs)?, text: difference::listing(&diffs), html: html::diff_page(programs[0].name(), &diffs)? })
+    let diffs: Vec<_> =
+        pairs.par_iter().map(|pair| pair.diff(options, &settings, &|plan| bind_all(steps, plan))).collect();
+    Ok(Report {
+        json: to_json(&diffs)?,
+        text: difference::listing(&diffs),
+        html: html::diff_page(programs[0].name(), &diffs)?,
+    })
 }
 
 /// Each sample of a batch; or, for a batch without arrays, one that is drawn.
@@ -39,7 +50,9 @@ fn samples(plan: &Plan, batch: &Inputs) -> Result<Vec<Steps>> {
         return Ok(vec![Drawer::complete(plan, &[])?]);
     }
     let (binder, mut samples) = (Binder { plan, convert: batch.convert }, Vec::new());
-    io::split_samples(&batch.arrays(), &mut |arrays| Drawer::complete(plan, &[binder.bind(&arrays)?]).map(|steps| samples.push(steps)))?;
+    io::split_samples(&batch.arrays(), &mut |arrays| {
+        Drawer::complete(plan, &[binder.bind(&arrays)?]).map(|steps| samples.push(steps))
+    })?;
     Ok(samples)
 }
 
@@ -64,7 +77,12 @@ impl Comparer {
     /// Every batch but the last must have a multiple of this many samples.
     pub const BLOCK: usize = BLOCK;
 
-    pub fn new(entry: &EntryPoint, quantized: Option<&EntryPoint>, ranges: Option<&str>, options: &Options) -> Result<Comparer> {
+    pub fn new(
+        entry: &EntryPoint,
+        quantized: Option<&EntryPoint>,
+        ranges: Option<&str>,
+        options: &Options,
+    ) -> Result<Comparer> {
         let comparison = match (quantized, ranges) {
             (Some(quantized), _) => Comparison::of_models(entry, quantized, options)?,
             (None, Some(ranges)) => from_json::<Ranges>(ranges)?.comparison(entry, options)?,
@@ -87,26 +105,52 @@ impl Comparer {
     pub fn finish(&self, title: &str, blame: Option<&Inputs>) -> Result<Report> {
         let samples = blame.map(|batch| samples(&self.comparison.reference, batch)).transpose()?.unwrap_or_default();
         let summary = self.comparison.summarize(&self.total, &samples)?;
-        Ok(Report { json: to_json(&summary)?, text: summary.to_string(), html: html::compare_page(title, std::slice::from_ref(&summary))? })
+        Ok(Report {
+            json: to_json(&summary)?,
+            text: summary.to_string(),
+            html: html::compare_page(title, std::slice::from_ref(&summary))?,
+        })
     }
 }
 
 /// Records one program. Gives the outcomes as JSON, and whether the golden was written.
-pub fn golden_record(file: (String, Vec<u8>), function: Option<&str>, steps: &[Inputs], intermediates: bool, options: &Options, out: &Path) -> Result<(String, bool)> {
-    let recipe = Recipe { files: vec![file], function, supply: &|plan| bind_all(steps, plan), steps: None, intermediates, strict: false };
+pub fn golden_record(
+    file: (String, Vec<u8>),
+    function: Option<&str>,
+    steps: &[Inputs],
+    intermediates: bool,
+    options: &Options,
+    out: &Path,
+) -> Result<(String, bool)> {
+    let recipe = Recipe {
+        files: vec![file],
+        function,
+        supply: &|plan| bind_all(steps, plan),
+        steps: None,
+        intermediates,
+        strict: false,
+    };
     let outcomes = record(&recipe, options, out)?;
     Ok((to_json(&outcomes.0)?, outcomes.exit_status(false) == 0))
 }
 
 /// Gives the outcomes as JSON, and whether all passed.
-pub fn golden_verify(folder: &Path, function: Option<&str>, program: Option<&Program>, against: Option<&Path>, limits: &Options) -> Result<(String, bool)> {
+pub fn golden_verify(
+    folder: &Path,
+    function: Option<&str>,
+    program: Option<&Program>,
+    against: Option<&Path>,
+    limits: &Options,
+) -> Result<(String, bool)> {
     let device = against.map(Device::open).transpose()?;
-    let check = Check { function, program, device: device.as_ref().map(|device| (device, None)), tolerance: Tolerance::EXACT };
+    let check =
+        Check { function, program, device: device.as_ref().map(|device| (device, None)), tolerance: Tolerance::EXACT };
     let outcomes = Golden::open(folder)?.verify(&check, limits)?;
     Ok((to_json(&outcomes.0)?, outcomes.exit_status(true) == 0))
 }
 
 pub fn golden_export(folder: &Path, format: &str, function: Option<&str>, out: &Path) -> Result<Vec<PathBuf>> {
-    let format = Format::from_str(format, true).map_err(|_| invalid!("the format is {format:?}, expected c, memh, bin or mlir"))?;
+    let format = Format::from_str(format, true)
+        .map_err(|_| invalid!("the format is {format:?}, expected c, memh, bin or mlir"))?;
     Golden::open(folder)?.export(format, function, &Options::default(), out)
 }

@@ -42,7 +42,10 @@ impl Runner {
             return Ok((self.session.run(&arguments)?.to_vec(), Vec::new()));
         }
         let recording = self.session.record(&arguments)?;
-        let named = recording.values.keys().filter_map(|&id| Some((self.plan.function().key(id), recording.tensor(id)?.clone())));
+        let named = recording
+            .values
+            .keys()
+            .filter_map(|&id| Some((self.plan.function().key(id), recording.tensor(id)?.clone())));
         Ok((recording.results.clone(), named.collect()))
     }
 }
@@ -63,9 +66,12 @@ pub fn resizable(entry: &EntryPoint) -> EntryPoint {
 fn tensor_details(function: &Function) -> Vec<Json> {
     let producers = function.producers();
     let details = function.values.iter().enumerate().filter_map(|(id, value)| {
-        let (element, position) = (value.ty.element()?, function.arguments().iter().position(|argument| argument.0 == id));
+        let (element, position) =
+            (value.ty.element()?, function.arguments().iter().position(|argument| argument.0 == id));
         let dims = value.ty.as_tensor()?.dims.clone().unwrap_or_default();
-        let stored = position.and_then(|position| function.input_attributes.get(position)?.get("tfl.shape")).and_then(Attribute::to_ints);
+        let stored = position
+            .and_then(|position| function.input_attributes.get(position)?.get("tfl.shape"))
+            .and_then(Attribute::to_ints);
         let sizes = |open: i64| dims.iter().map(|size| size.map_or(open, |size| size as i64)).collect::<Vec<_>>();
         Some(json!({
             "index": value.tensor_index?,
@@ -87,7 +93,10 @@ pub fn describe(program: &Program) -> Result<String> {
     let functions = program.functions().map(|entry| {
         let function = entry.ir();
         let indices = |ids: &[ValueId]| ids.iter().map(|&id| function.value(id).tensor_index).collect::<Vec<_>>();
-        let signatures = function.signatures.iter().map(|signature| json!({"key": signature.key, "inputs": signature.inputs, "outputs": signature.outputs}));
+        let signatures = function
+            .signatures
+            .iter()
+            .map(|signature| json!({"key": signature.key, "inputs": signature.inputs, "outputs": signature.outputs}));
         json!({
             "name": entry.name(),
             "signature": entry.signature(),

@@ -15,9 +15,13 @@ fn the_three_kernel_sets_disagree() {
         desk.sh(&format!("goldbit run f.mlir --input=0.05,0.25 --profile {profile}")).exits(0, &[result]);
     }
     let found = desk.json("goldbit diff f.mlir --profiles reference,xnnpack --input=0.05,0.25 --json");
-    assert_eq!((&found["functions"][0]["ops"][0]["op"], &found["functions"][0]["ops"][0]["differing"]), (&json!("tfl.quantize"), &json!(2)));
+    assert_eq!(
+        (&found["functions"][0]["ops"][0]["op"], &found["functions"][0]["ops"][0]["differing"]),
+        (&json!("tfl.quantize"), &json!(2))
+    );
     let explained = desk.json("goldbit explain f.mlir --value %0 --at 0 --input=0.05,0.25 --json");
-    let results: Vec<_> = explained["profiles"].as_array().unwrap().iter().map(|profile| profile["result"].as_str().unwrap()).collect();
+    let results: Vec<_> =
+        explained["profiles"].as_array().unwrap().iter().map(|profile| profile["result"].as_str().unwrap()).collect();
     assert_eq!(results[..3], ["4", "4", "3"]);
     desk.sh("goldbit explain f.mlir --value %0 --at 2").exits(2, &["no element"]);
 }
@@ -25,7 +29,11 @@ fn the_three_kernel_sets_disagree() {
 #[test]
 fn profile_files_are_checked() {
     let desk = quantize();
-    for (text, message) in [("base = \"fast\"", "expected one of reference"), ("[quantize]\ntypo = \"x\"", "no rule `quantize.typo`"), ("base = ", "p.toml")] {
+    for (text, message) in [
+        ("base = \"fast\"", "expected one of reference"),
+        ("[quantize]\ntypo = \"x\"", "no rule `quantize.typo`"),
+        ("base = ", "p.toml"),
+    ] {
         desk.write("p.toml", text);
         desk.sh("goldbit run f.mlir --profile p.toml").exits(2, &[message]);
     }
@@ -41,7 +49,8 @@ fn layers() -> Desk {
 
 #[test]
 fn identify_finds_a_profile_a_changed_rule_and_a_bug() {
-    let (desk, line) = (layers(), "goldbit identify f.mlir --inputs x.npz --against device --json --write-profile found.toml");
+    let (desk, line) =
+        (layers(), "goldbit identify f.mlir --inputs x.npz --against device --json --write-profile found.toml");
     desk.ok("goldbit run f.mlir --inputs x.npz --profile xnnpack --dump device");
     assert_eq!((&desk.json(line)["profile"], &desk.json(line)["unexplained"]), (&json!("xnnpack"), &json!([])));
 
@@ -60,17 +69,25 @@ fn identify_finds_a_profile_a_changed_rule_and_a_bug() {
 #[test]
 fn explain_shows_the_accumulator() {
     // x = 1 is stored as 64, and the first row of weights sums to 186: 64 · 186 = 11904, and the bias is 4000.
-    Desk::new().sh("goldbit explain dense.mlir --value %hidden --at 0,0 --input=1").exits(0, &["11904", "4000", "reference gives 66"]);
+    Desk::new()
+        .sh("goldbit explain dense.mlir --value %hidden --at 0,0 --input=1")
+        .exits(0, &["11904", "4000", "reference gives 66"]);
 }
 
 #[test]
 fn cost_counts_work_and_crossings() {
     let desk = Desk::new();
-    let tagged = desk.text("dense.mlir").replace("{qtype = !input", "{tac.device = \"CPU\", qtype = !input").replace("{fused_", "{tac.device = \"GPU\", fused_");
+    let tagged = desk
+        .text("dense.mlir")
+        .replace("{qtype = !input", "{tac.device = \"CPU\", qtype = !input")
+        .replace("{fused_", "{tac.device = \"GPU\", fused_");
     desk.write("f.mlir", tagged);
     let found = &desk.json("goldbit cost f.mlir --json")["functions"][0];
     let layer = &found["ops"][1];
-    assert_eq!((&layer["macs"], &layer["bytes"], &layer["device"]), (&json!(4 * 3 * 4), &json!(16 + 12 + 12 + 12), &json!("GPU")));
+    assert_eq!(
+        (&layer["macs"], &layer["bytes"], &layer["device"]),
+        (&json!(4 * 3 * 4), &json!(16 + 12 + 12 + 12), &json!("GPU"))
+    );
     assert_eq!(found["by_device"]["GPU"]["macs"], 48 + 24);
     assert_eq!(found["transfers"], json!([{"from": "CPU", "to": "GPU", "bytes": 16}]));
 }
@@ -81,6 +98,7 @@ fn bench_has_a_baseline_and_a_trace() {
     desk.ok("goldbit bench dense.mlir --seconds 0 --json --trace trace.json > old.json");
     assert_eq!(desk.json("cat old.json")["runs"], 1);
     assert_eq!(desk.json("cat trace.json")["traceEvents"][1]["name"], "tfl.fully_connected");
-    desk.sh("GOLDBIT_ISA=scalar goldbit bench dense.mlir --seconds 0 --baseline old.json").exits(0, &["GFLOP/s", "GB/s", "scalar", "change"]);
+    desk.sh("GOLDBIT_ISA=scalar goldbit bench dense.mlir --seconds 0 --baseline old.json")
+        .exits(0, &["GFLOP/s", "GB/s", "scalar", "change"]);
     desk.sh("GOLDBIT_ISA=mmx goldbit bench dense.mlir").exits(2, &["GOLDBIT_ISA"]);
 }

@@ -25,17 +25,31 @@ fn figures_of_each_value() {
     let [quantize, add] = found["functions"][0]["values"].as_array().unwrap().as_slice() else { panic!("{found}") };
     let (signal, decibels) = (1.265625 + 4.0 + 11.390625 + 10000.0, |ratio: f64| 10.0 * libm::log10(ratio));
     assert_eq!((&quantize["op"], &quantize["line"]), (&"tfl.quantize".into(), &4.into()));
-    assert_relative_eq!(number(&quantize["sqnr_db"]), decibels(signal / (2.0 * 0.015625 + 36.5 * 36.5)), max_relative = 1e-12);
+    assert_relative_eq!(
+        number(&quantize["sqnr_db"]),
+        decibels(signal / (2.0 * 0.015625 + 36.5 * 36.5)),
+        max_relative = 1e-12
+    );
     assert_eq!((number(&quantize["max_error_lsb"]), number(&quantize["saturated"])), (73.0, 0.25));
-    assert_relative_eq!(number(&add["sqnr_db"]), decibels(4.0 * signal / (0.0625 + 1.5625 + 72.0 * 72.0)), max_relative = 1e-12);
-    assert_relative_eq!(number(&add["own_sqnr_db"]), decibels((4.0 + 16.0 + 49.0 + 127.0 * 127.0) / 2.0), max_relative = 1e-12);
+    assert_relative_eq!(
+        number(&add["sqnr_db"]),
+        decibels(4.0 * signal / (0.0625 + 1.5625 + 72.0 * 72.0)),
+        max_relative = 1e-12
+    );
+    assert_relative_eq!(
+        number(&add["own_sqnr_db"]),
+        decibels((4.0 + 16.0 + 49.0 + 127.0 * 127.0) / 2.0),
+        max_relative = 1e-12
+    );
     assert_eq!((number(&add["max_error_lsb"]), number(&add["saturated"]), number(&add["differing"])), (36.0, 0.0, 0.0));
 }
 
 #[test]
 fn equal_values_have_no_sqnr_and_a_lone_nan_is_a_mismatch() {
     let desk = Desk::with(SCALED);
-    let first = |input: &str| desk.json(&format!("goldbit compare f.mlir --input={input} --json"))["functions"][0]["values"][0].clone();
+    let first = |input: &str| {
+        desk.json(&format!("goldbit compare f.mlir --input={input} --json"))["functions"][0]["values"][0].clone()
+    };
     assert_eq!(first("1,2,3,4")["sqnr_db"], Json::Null);
     assert_eq!((number(&first("1,2,3,nan")["sqnr_db"]), number(&first("1,2,3,nan")["nan_mismatches"])), (-999.0, 1.0));
 }
@@ -51,7 +65,10 @@ func.func @main(%a: !q, %b: !q) -> !r {
   return %0 : !r
 }"#,
     );
-    assert_eq!(desk.json("goldbit compare f.mlir --input=3 --input=1 --json")["functions"][0]["values"][0]["differing"], 1);
+    assert_eq!(
+        desk.json("goldbit compare f.mlir --input=3 --input=1 --json")["functions"][0]["values"][0]["differing"],
+        1
+    );
 }
 
 #[test]
@@ -95,7 +112,9 @@ fn blame_finds_the_channel_that_stretches_a_range() {
 fn two_models_pair_by_their_structure() {
     let desk = Desk::with(SCALED);
     desk.write("float.mlir", "func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {\n  %sum = tfl.add %x, %x {fused_activation_function = \"NONE\"} : tensor<4xf32>\n  return %sum : tensor<4xf32>\n}");
-    let figures = |files: &str| desk.json(&format!("goldbit compare {files} --input=1.125,2,-3.375,100 --json"))["functions"][0].clone();
+    let figures = |files: &str| {
+        desk.json(&format!("goldbit compare {files} --input=1.125,2,-3.375,100 --json"))["functions"][0].clone()
+    };
     assert_eq!(figures("float.mlir f.mlir")["values"], figures("f.mlir")["values"]);
     assert_eq!(figures("float.mlir f.mlir")["results"][0]["top1_agreement"], 1.0);
 }

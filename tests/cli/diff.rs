@@ -5,11 +5,18 @@ use crate::{Desk, identity, unary};
 #[test]
 fn each_function_gets_its_verdict() {
     let desk = Desk::new();
-    let found = desk.sh("goldbit diff before.mlir after.mlir --json --junit r.xml --html r.html --reproducer r").exits(1, &[]).json();
-    let verdicts: Vec<_> = found["functions"].as_array().unwrap().iter().map(|function| function["verdict"].as_str().unwrap()).collect();
+    let found = desk
+        .sh("goldbit diff before.mlir after.mlir --json --junit r.xml --html r.html --reproducer r")
+        .exits(1, &[])
+        .json();
+    let verdicts: Vec<_> =
+        found["functions"].as_array().unwrap().iter().map(|function| function["verdict"].as_str().unwrap()).collect();
     assert_eq!(verdicts, ["identical", "rounding", "different"]);
     let difference = &found["functions"][2]["difference"];
-    assert_eq!((&difference["parting"]["before"]["line"], &difference["parting"]["after"]["line"]), (&18.into(), &17.into()));
+    assert_eq!(
+        (&difference["parting"]["before"]["line"], &difference["parting"]["after"]["line"]),
+        (&18.into(), &17.into())
+    );
     let nonzero = difference["inputs"][0]["values"].as_array().unwrap().iter().filter(|value| **value != 0.0).count();
     assert_eq!(nonzero, 1, "{difference}");
     assert_eq!(desk.text("r.xml").matches("<failure").count(), 1);
@@ -22,7 +29,8 @@ fn tolerances_and_shards() {
     let desk = Desk::new();
     desk.sh("goldbit diff before.mlir after.mlir --fn sum --exact").exits(1, &[]);
     desk.sh("goldbit diff before.mlir after.mlir --fn clamp --atol 1000").exits(0, &["within rounding"]);
-    desk.sh("goldbit diff before.mlir after.mlir --shard 2/3").exits(0, &["0 identical, 1 within rounding, 0 different"]);
+    desk.sh("goldbit diff before.mlir after.mlir --shard 2/3")
+        .exits(0, &["0 identical, 1 within rounding, 0 different"]);
     // A tfl op clamps infinity, and a StableHLO op keeps it.
     desk.sh("goldbit diff before.mlir after.mlir --fn double --special").exits(1, &["inf"]);
 }
@@ -33,7 +41,10 @@ fn ties_tell_roundings_apart() {
     let desk = Desk::with(&unary("stablehlo.uniform_quantize", "tensor<4xf32>", quantized));
     desk.write("g.mlir", unary("tfl.quantize", "tensor<4xf32>", quantized));
     desk.sh("goldbit diff f.mlir g.mlir").exits(0, &["within rounding, at most 1 LSB"]);
-    assert_eq!(desk.sh("goldbit diff f.mlir g.mlir --lsb 0 --json").exits(1, &[]).json()["functions"][0]["difference"]["flavor"], "ties");
+    assert_eq!(
+        desk.sh("goldbit diff f.mlir g.mlir --lsb 0 --json").exits(1, &[]).json()["functions"][0]["difference"]["flavor"],
+        "ties"
+    );
 }
 
 #[test]
@@ -63,7 +74,8 @@ fn indices_and_divisors_are_valid() {
 fn a_pass_is_a_command() {
     let desk = Desk::new();
     desk.sh("goldbit diff before.mlir --pass 'goldbit print -'").exits(0, &["3 identical"]);
-    desk.sh("goldbit diff before.mlir --pass 'sed s/maximum/minimum/'").exits(1, &["@clamp: different", "stablehlo.minimum"]);
+    desk.sh("goldbit diff before.mlir --pass 'sed s/maximum/minimum/'")
+        .exits(1, &["@clamp: different", "stablehlo.minimum"]);
     desk.sh("goldbit diff before.mlir --pass false").exits(3, &["the pass failed"]);
     desk.sh("goldbit diff before.mlir --pass no-such-tool").exits(2, &["cannot run"]);
 }

@@ -37,7 +37,9 @@ fn verify_names_the_first_value_that_differs() {
     desk.write("f.mlir", desk.text("dense.mlir").replace("\"RELU\"", "\"RELU_N1_TO_1\""));
     desk.sh("goldbit golden verify g --program f.mlir").exits(1, &["f.mlir:17", "hidden["]);
 
-    desk.ok("goldbit golden export g --format bin && mv g-bin/dense_main/step0 device && goldbit run dense.mlir --dump npy");
+    desk.ok(
+        "goldbit golden export g --format bin && mv g-bin/dense_main/step0 device && goldbit run dense.mlir --dump npy",
+    );
     desk.ok("goldbit golden verify g --against device && goldbit golden verify g --against npy");
     let mut logits = desk.read("device/logits.bin");
     logits[3] ^= 1;
@@ -66,7 +68,12 @@ fn damaged_and_newer_goldens_are_errors() {
     let desk = Desk::new();
     desk.ok("goldbit golden record dense.mlir --out g");
     let manifest = desk.text("g/manifest.json");
-    let edits = [("\"version\": 1", "\"version\": 2", "newer"), ("dense/program", "../dense", "damaged"), ("\"f32\"", "\"i8\"", "damaged"), ("{", "", "damaged")];
+    let edits = [
+        ("\"version\": 1", "\"version\": 2", "newer"),
+        ("dense/program", "../dense", "damaged"),
+        ("\"f32\"", "\"i8\"", "damaged"),
+        ("{", "", "damaged"),
+    ];
     for (from, to, message) in edits {
         desk.write("g/manifest.json", manifest.replace(from, to));
         desk.sh("goldbit golden verify g").exits(2, &[message]);
@@ -80,7 +87,10 @@ fn damaged_and_newer_goldens_are_errors() {
 fn exports_hold_the_bits() {
     let desk = Desk::with(&identity("tensor<5xf32>"));
     desk.ok("goldbit golden record f.mlir --input=0.1,-0,inf,1e-45,nan --out g && for f in c memh bin mlir; do goldbit golden export g --format $f; done");
-    assert_eq!(desk.text("g-memh/f_main/step0/result0.memh"), "// tensor<5xf32>\n3DCCCCCD\n80000000\n7F800000\n00000001\n7FC00000\n");
+    assert_eq!(
+        desk.text("g-memh/f_main/step0/result0.memh"),
+        "// tensor<5xf32>\n3DCCCCCD\n80000000\n7F800000\n00000001\n7FC00000\n"
+    );
     desk.write("t.c", "#include <stdio.h>\n#include \"g-c/f_main.h\"\nint main(void) { fwrite(golden_f_main_step0_result0, 4, golden_f_main_step0_result0_count, stdout); }\n");
     desk.ok("cc -std=c99 -pedantic -Wall -Werror t.c -o t && ./t | cmp - g-bin/f_main/step0/result0.bin");
     desk.sh("goldbit check --strict g-mlir").exits(0, &["1 passed"]);

@@ -13,20 +13,32 @@ fn with_attribute(attribute: &str) -> Desk {
 
 #[test]
 fn deep_nesting() {
-    let nest = |open: &str, inside: &str, close: &str| format!("{}{inside}{}", open.repeat(100_000), close.repeat(100_000));
-    let attributes = [nest("[", "", "]"), nest("{a = ", "1", "}"), nest("tuple<", "", ">"), format!("dense<{}> : tensor<1xi8>", nest("[", "1", "]"))];
+    let nest =
+        |open: &str, inside: &str, close: &str| format!("{}{inside}{}", open.repeat(100_000), close.repeat(100_000));
+    let attributes = [
+        nest("[", "", "]"),
+        nest("{a = ", "1", "}"),
+        nest("tuple<", "", ">"),
+        format!("dense<{}> : tensor<1xi8>", nest("[", "1", "]")),
+    ];
     for attribute in attributes {
         refused(&with_attribute(&attribute), "", &["limit of 256"]);
     }
-    refused(&Desk::with(&format!("func.func @main() {{ {} }}", nest("\"a.b\"() ({", "", "}) : () -> ()"))), "", &["limit of 256"]);
+    refused(
+        &Desk::with(&format!("func.func @main() {{ {} }}", nest("\"a.b\"() ({", "", "}) : () -> ()"))),
+        "",
+        &["limit of 256"],
+    );
     let chain: String = (0..1000).map(|n| format!("#a{} = [#a{n}]\n", n + 1)).collect();
     refused(&Desk::with(&format!("#a0 = 1\n{chain}")), "", &["limit of 256"]);
 }
 
 #[test]
 fn nesting_within_the_limit_runs() {
-    let (open, close) = ("\"stablehlo.case\"(%i) ({\n".repeat(240), "stablehlo.return\n}) : (tensor<i32>) -> ()\n".repeat(240));
-    Desk::with(&format!("func.func @main(%i: tensor<i32>) {{\n{open}{close}return\n}}")).ok("goldbit run f.mlir && goldbit print f.mlir && goldbit diff f.mlir f.mlir");
+    let (open, close) =
+        ("\"stablehlo.case\"(%i) ({\n".repeat(240), "stablehlo.return\n}) : (tensor<i32>) -> ()\n".repeat(240));
+    Desk::with(&format!("func.func @main(%i: tensor<i32>) {{\n{open}{close}return\n}}"))
+        .ok("goldbit run f.mlir && goldbit print f.mlir && goldbit diff f.mlir f.mlir");
 }
 
 #[test]
@@ -37,8 +49,12 @@ fn aliases_that_double() {
 
 #[test]
 fn huge_shapes() {
-    let constant = |ty: &str| format!("func.func @main() -> {ty} {{\n  %0 = stablehlo.constant dense<1.0> : {ty}\n  return %0 : {ty}\n}}");
-    for ty in ["tensor<1000000x1000000xf32>", "tensor<4611686018427387904x4611686018427387904xf32>", "tensor<1000000000xf32>"] {
+    let constant = |ty: &str| {
+        format!("func.func @main() -> {ty} {{\n  %0 = stablehlo.constant dense<1.0> : {ty}\n  return %0 : {ty}\n}}")
+    };
+    for ty in
+        ["tensor<1000000x1000000xf32>", "tensor<4611686018427387904x4611686018427387904xf32>", "tensor<1000000000xf32>"]
+    {
         let desk = Desk::with(&constant(ty));
         refused(&desk, "", &["--max-memory"]);
         desk.ok("goldbit list f.mlir");
@@ -59,7 +75,11 @@ fn endless_loops_and_recursion() {
 #[test]
 fn archives_that_lie() {
     let desk = Desk::with(&identity("tensor<?xf32>"));
-    let lies = [("(1000000000,)", "promises 4000000000 bytes"), ("(1000000000000,)", "--max-memory"), ("(1,)", "more bytes follow")];
+    let lies = [
+        ("(1000000000,)", "promises 4000000000 bytes"),
+        ("(1000000000000,)", "--max-memory"),
+        ("(1,)", "more bytes follow"),
+    ];
     for (shape, message) in lies {
         desk.write("x.npz", npz(&npy("<f4", false, shape, &[0; 8])));
         refused(&desk, "--inputs x.npz", &["x.npz", message]);

@@ -63,7 +63,8 @@ impl Desk {
     fn sh(&self, line: &str) -> Ran {
         let binary = Path::new(env!("CARGO_BIN_EXE_goldbit"));
         let path = format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
-        let output = Command::new("sh").args(["-c", line]).current_dir(self.0.path()).env("PATH", path).output().unwrap();
+        let output =
+            Command::new("sh").args(["-c", line]).current_dir(self.0.path()).env("PATH", path).output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         Ran { status: output.status.code().unwrap_or(-1), out, err }
     }
@@ -107,7 +108,10 @@ fn identity(ty: &str) -> String {
 
 /// A `.npy` file.
 fn npy(descriptor: &str, fortran: bool, shape: &str, data: &[u8]) -> Vec<u8> {
-    let header = format!("{{'descr': '{descriptor}', 'fortran_order': {}, 'shape': {shape}, }}\n", if fortran { "True" } else { "False" });
+    let header = format!(
+        "{{'descr': '{descriptor}', 'fortran_order': {}, 'shape': {shape}, }}\n",
+        if fortran { "True" } else { "False" }
+    );
     [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
 }
 

@@ -8,13 +8,17 @@ fn page(name: &str) -> String {
 
 #[test]
 fn the_table_of_ops_is_current() {
-    assert!(page("docs/ops.md").ends_with(&Desk::new().ok("goldbit ops")), "put the output of `goldbit ops` at the end of docs/ops.md");
+    assert!(
+        page("docs/ops.md").ends_with(&Desk::new().ok("goldbit ops")),
+        "put the output of `goldbit ops` at the end of docs/ops.md"
+    );
 }
 
 /// In a `console` block, each `$` line must print the lines after it.
 #[test]
 fn console_examples_are_true() {
-    let pages = ["README.md", "docs/running.md", "docs/diff.md", "docs/compare.md", "docs/goldens.md", "docs/profiles.md"];
+    let pages =
+        ["README.md", "docs/running.md", "docs/diff.md", "docs/compare.md", "docs/goldens.md", "docs/profiles.md"];
     for name in pages {
         let (desk, text, mut checked) = (Desk::new(), page(name), 0);
         desk.ok("mkdir examples && cp *.mlir examples");

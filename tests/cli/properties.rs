@@ -11,10 +11,12 @@ use crate::{Desk, repository};
 fn check<T: std::fmt::Debug>(cases: u32, strategy: impl Strategy<Value = T>, test: impl Fn(T)) {
     let config = Config { cases, failure_persistence: None, max_shrink_iters: 64, ..Config::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
-    runner.run(&strategy, |value| {
-        test(value);
-        Ok(())
-    }).unwrap();
+    runner
+        .run(&strategy, |value| {
+            test(value);
+            Ok(())
+        })
+        .unwrap();
 }
 
 /// The name and the bytes of every chunk and binary file.
@@ -24,7 +26,9 @@ fn programs() -> Vec<(String, Vec<u8>)> {
         let path = entry.unwrap().into_path();
         let name = path.display().to_string();
         match path.extension().and_then(|extension| extension.to_str()) {
-            Some("mlir") => found.extend(std::fs::read_to_string(&path).unwrap().split("\n// -----\n").map(|chunk| (name.clone(), chunk.into()))),
+            Some("mlir") => found.extend(
+                std::fs::read_to_string(&path).unwrap().split("\n// -----\n").map(|chunk| (name.clone(), chunk.into())),
+            ),
             Some("tflite" | "mlirbc" | "json") => found.push((name, std::fs::read(&path).unwrap())),
             _ => {}
         }
@@ -37,9 +41,11 @@ fn print_then_parse_is_the_identity() {
     let mut checked = 0;
     for (name, bytes) in programs() {
         let Ok(printed) = Program::from_bytes(&name, &bytes).and_then(|program| program.to_mlir()) else { continue };
-        let again = Program::from_bytes("printed.mlir", printed.as_bytes()).unwrap_or_else(|error| panic!("{name}: {}", error.render()));
+        let again = Program::from_bytes("printed.mlir", printed.as_bytes())
+            .unwrap_or_else(|error| panic!("{name}: {}", error.render()));
         // Locations are the one thing that reading drops.
-        let lines = |text: &str| text.lines().map(|line| line.split(" loc(").next().unwrap().to_string()).collect::<Vec<_>>();
+        let lines =
+            |text: &str| text.lines().map(|line| line.split(" loc(").next().unwrap().to_string()).collect::<Vec<_>>();
         assert_eq!(again.to_mlir().unwrap().lines().count(), printed.lines().count(), "{name}");
         for (first, second) in lines(&printed).iter().zip(lines(&again.to_mlir().unwrap())) {
             assert!(second.starts_with(first), "{name}:\n{first}\n{second}");
@@ -51,7 +57,8 @@ fn print_then_parse_is_the_identity() {
 
 /// Replaces one run of digits, which keeps the text well formed and so reaches the ops' own checks.
 fn with_number(bytes: &[u8], at: Index, number: &str) -> Vec<u8> {
-    let starts: Vec<_> = (1..bytes.len()).filter(|&at| bytes[at].is_ascii_digit() && !bytes[at - 1].is_ascii_digit()).collect();
+    let starts: Vec<_> =
+        (1..bytes.len()).filter(|&at| bytes[at].is_ascii_digit() && !bytes[at - 1].is_ascii_digit()).collect();
     let Some(&start) = starts.get(at.index(starts.len().max(1))) else { return bytes.into() };
     let length = bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
     [&bytes[..start], number.as_bytes(), &bytes[start + length..]].concat()
@@ -68,10 +75,14 @@ fn a_mutated_program_never_panics() {
         let mut mutated = bytes.clone();
         match byte % 8 {
             0 => mutated.truncate(at.index(bytes.len())),
-            _ if name.ends_with(".mlir") || name.ends_with(".json") => mutated = with_number(bytes, at, number.get(&numbers)),
+            _ if name.ends_with(".mlir") || name.ends_with(".json") => {
+                mutated = with_number(bytes, at, number.get(&numbers))
+            }
             _ => mutated[at.index(bytes.len())] = byte,
         }
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| goldbit::bindings::exercise(name, &mutated, &options)));
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            goldbit::bindings::exercise(name, &mutated, &options)
+        }));
         assert!(outcome.is_ok(), "{name} as:\n{}", String::from_utf8_lossy(&mutated));
     });
 }
@@ -96,7 +107,9 @@ fn random_program(rows: usize, columns: usize, ops: &[u8]) -> String {
         "%y_a = stablehlo.transpose %x, dims = [1, 0] : (!x) -> !t\n%y = stablehlo.reshape %y_a : (!t) -> !x".to_string(),
     ];
     for (number, op) in ops.iter().enumerate() {
-        text += &choices[usize::from(*op) % choices.len()].replace("%x", &format!("%{number}")).replace("%y", &format!("%{}", number + 1));
+        text += &choices[usize::from(*op) % choices.len()]
+            .replace("%x", &format!("%{number}"))
+            .replace("%y", &format!("%{}", number + 1));
         text += "\n";
     }
     text + &format!("return %{} : !x\n}}\n", ops.len())
@@ -109,7 +122,9 @@ fn bits_depend_on_no_instruction_set_and_no_thread_count() {
         desk.ok("GOLDBIT_ISA=scalar goldbit run f.mlir --threads 1 --output plain.npy --dump plain");
         for (isa, threads) in Isa::available().into_iter().flat_map(|isa| [(isa.name(), 1), (isa.name(), 3)]) {
             let run = format!("GOLDBIT_ISA={isa} goldbit run f.mlir --threads {threads}");
-            desk.ok(&format!("{run} --output other.npy && cmp plain.npy other.npy && {run} --dump other && diff -r plain other"));
+            desk.ok(&format!(
+                "{run} --output other.npy && cmp plain.npy other.npy && {run} --dump other && diff -r plain other"
+            ));
         }
     });
 }

@@ -23,7 +23,11 @@ fn every_spelling_of_an_input_gives_the_same_result() {
         "--inputs x.safetensors",
     ];
     for flags in spellings {
-        assert_eq!(desk.ok(&format!("goldbit run f.mlir {flags}")), "result0 : tensor<2x2xf32>\n[[1.0, 0.1],\n [-3.0, 1.0e-7]]\n", "{flags}");
+        assert_eq!(
+            desk.ok(&format!("goldbit run f.mlir {flags}")),
+            "result0 : tensor<2x2xf32>\n[[1.0, 0.1],\n [-3.0, 1.0e-7]]\n",
+            "{flags}"
+        );
     }
     desk.sh("goldbit run - --input=@x.bin --hex < f.mlir").exits(0, &["[[0x3F800000, 0x3DCCCCCD],"]);
 }
@@ -51,7 +55,10 @@ fn wider_inputs_convert_when_that_is_exact() {
 
 #[test]
 fn a_broken_chunk_and_an_unknown_op_fail_only_themselves() {
-    let (good, unknown) = (identity("tensor<i32>").replace("main", "good"), unary("my.op", "tensor<i32>", "tensor<i32>").replace("main", "unknown"));
+    let (good, unknown) = (
+        identity("tensor<i32>").replace("main", "good"),
+        unary("my.op", "tensor<i32>", "tensor<i32>").replace("main", "unknown"),
+    );
     let desk = Desk::with(&format!("func.func @broken() {{\n  %0 = oops\n}}\n// -----\n{good}{unknown}"));
     desk.sh("goldbit run f.mlir --fn good --input=7").exits(0, &["7"]);
     desk.sh("goldbit run f.mlir --fn broken").exits(2, &["f.mlir:2:8", "%0 = oops"]);
@@ -77,7 +84,10 @@ fn programs_in_cpp_and_markdown_report_the_host_line() {
     desk.write("t.cc", format!("// A test.\nconst char* kGood = R\"mlir({program})mlir\";\nconst char* kBad = R\"mlir(\nfunc.func @bad(\n)mlir\";\n"));
     desk.sh("goldbit run t.cc --input=5").exits(0, &["5"]);
     desk.sh("goldbit list t.cc").exits(2, &["t.cc:9"]);
-    desk.write("t.md", format!("# Title\n\n```python\nx = 1\n```\n\n```mlir\n{}```\n", program.replace("tf.Identity", "tf.Nothing")));
+    desk.write(
+        "t.md",
+        format!("# Title\n\n```python\nx = 1\n```\n\n```mlir\n{}```\n", program.replace("tf.Identity", "tf.Nothing")),
+    );
     desk.sh("goldbit run t.md").exits(3, &["t.md:9"]);
 }
 
@@ -95,7 +105,9 @@ fn open_sizes_are_drawn_to_fit_the_ops() {
 #[test]
 fn dump_and_until() {
     let desk = Desk::new();
-    desk.ok("goldbit run dense.mlir --dump all && goldbit run dense.mlir --dump part --until %hidden --output hidden.npy");
+    desk.ok(
+        "goldbit run dense.mlir --dump all && goldbit run dense.mlir --dump part --until %hidden --output hidden.npy",
+    );
     assert_eq!(desk.read("hidden.npy"), desk.read("all/hidden.npy"));
     assert!(desk.path("all/logits.npy").exists() && !desk.path("part/logits.npy").exists());
     assert!(desk.text("all/index.csv").contains("hidden.npy,tfl.fully_connected,hidden,tensor<4x3xi8>,0.01,-128\n"));
@@ -104,7 +116,9 @@ fn dump_and_until() {
 #[test]
 fn check_reports_each_function() {
     let test = |name: &str, expected: i32| {
-        format!("func.func @{name}() {{\n  %0 = stablehlo.constant dense<[1, 2]> : tensor<2xi32>\n  check.expect_eq_const %0, dense<[1, {expected}]> : tensor<2xi32>\n  return\n}}\n")
+        format!(
+            "func.func @{name}() {{\n  %0 = stablehlo.constant dense<[1, 2]> : tensor<2xi32>\n  check.expect_eq_const %0, dense<[1, {expected}]> : tensor<2xi32>\n  return\n}}\n"
+        )
     };
     let desk = Desk::new();
     desk.write("t/good.mlir", test("good", 2));

@@ -92,7 +92,11 @@ impl Drawer {
 
     /// The given arguments of one step, with ordinary ones for the rest.
     pub fn fill(plan: &Plan, given: &Given, step: u64) -> Result<Vec<Value>> {
-        given.iter().cloned().collect::<Option<_>>().map_or_else(|| Drawer::new(plan, given).draw(step, Flavor::Ordinary), Ok)
+        given
+            .iter()
+            .cloned()
+            .collect::<Option<_>>()
+            .map_or_else(|| Drawer::new(plan, given).draw(step, Flavor::Ordinary), Ok)
     }
 }
 

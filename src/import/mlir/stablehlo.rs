@@ -63,6 +63,7 @@ const CLAUSES: &[(&[&str], &str, &str, Syntax)] = &[
     (&[], "tolerance", "tolerance", Number(DType::F64)),
     (&[], "min_ulp_difference", "min_ulp_difference", Number(DType::U64)),
     (&[], "max_ulp_difference", "max_ulp_difference", Number(DType::U64)),
+    (&[], "iter", "iteration", Number(DType::U32)),
     (&[], "probe_id", "probe_id", Text),
 ];
 
