@@ -76,7 +76,7 @@ fn a_mutated_program_never_panics() {
         match byte % 8 {
             0 => mutated.truncate(at.index(bytes.len())),
             _ if name.ends_with(".mlir") || name.ends_with(".json") => {
-                mutated = with_number(bytes, at, number.get(&numbers))
+                mutated = with_number(bytes, at, numbers[number.index(numbers.len())])
             }
             _ => mutated[at.index(bytes.len())] = byte,
         }
