@@ -2,7 +2,7 @@
 
 use super::grid::{Process, Route};
 use super::groups::channel;
-use crate::error::{ensure, unsupported};
+use crate::error::ensure;
 use crate::ir::Type;
 use crate::ops::common::control::check_types;
 use crate::ops::{OpDef, Prepare, Step};
@@ -13,7 +13,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::general("stablehlo.create_token", |op| op.check_arity(0, 1).and_then(|()| after(op, 0))),
     OpDef::general("stablehlo.infeed", |op| receive(op, Route::Infeed)),
     OpDef::general("stablehlo.outfeed", outfeed),
-    OpDef::general("stablehlo.recv", recv),
+    OpDef::general("stablehlo.recv", |op| receive(op, Route::Channel(channel(op)?))),
     OpDef::general("stablehlo.send", send),
 ];
 
@@ -31,22 +31,14 @@ fn outfeed(op: &mut Prepare) -> Result<Step> {
     after(op, op.operand_count() - 1)
 }
 
+/// As in the reference, only the channel pairs a `send` with a `recv`, even for a host transfer.
 fn send(op: &mut Prepare) -> Result<Step> {
-    let (to_host, route) = (outfeed(op)?, Route::Channel(channel(op)?));
-    if op.attr_or("is_host_transfer", false)? {
-        return Ok(to_host);
-    }
+    outfeed(op)?;
+    let route = Route::Channel(channel(op)?);
     Ok(Step::general(move |context, operands| {
         Process::of(context).send(route, operands[..operands.len() - 1].into());
         Ok(vec![Value::Token])
     }))
-}
-
-fn recv(op: &mut Prepare) -> Result<Step> {
-    if op.attr_or("is_host_transfer", false)? {
-        return Err(unsupported!("is_host_transfer is not supported: there is no host to receive from"));
-    }
-    receive(op, Route::Channel(channel(op)?))
 }
 
 fn receive(op: &Prepare, route: Route) -> Result<Step> {

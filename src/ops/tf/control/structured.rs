@@ -9,8 +9,11 @@ use crate::{DType, Result, Value};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::terminator("tf.Yield"),
+    OpDef::terminator("tf_device.return"),
     OpDef::terminator("tf_executor.fetch"),
     OpDef::terminator("tf_executor.yield"),
+    OpDef::general("tf_device.cluster", graph),
+    OpDef::general("tf_device.launch", graph),
     OpDef::general("tf_executor.graph", graph),
     OpDef::general("tf_executor.island", graph),
     OpDef::general("tf_executor.ControlTrigger", |op| Ok(Step::Constant(vec![Value::None; op.result_count()]))),
@@ -61,7 +64,7 @@ fn repeat(op: &mut Prepare) -> Result<Step> {
     control::repeat(op, Body::named_by(op, "cond")?, Body::named_by(op, "body")?)
 }
 
-/// A graph or an island. Its ops run in the order written, so control edges carry nothing.
+/// A graph, an island or a cluster. Its ops run in the order written, so control edges carry nothing.
 fn graph(op: &mut Prepare) -> Result<Step> {
     let is_data = |ty: &Type| !matches!(ty, Type::Opaque(name) if &**name == "!tf_executor.control");
     let (mut body, count) = (Body::region(op, 0)?, op.result_count());
