@@ -110,3 +110,24 @@ impl<'b> Decoder<'b> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    const FILES: [&[u8]; 2] = [
+        include_bytes!("../../../conformance/stablehlo/bytecode/plain_6.mlirbc"),
+        include_bytes!("../../../conformance/stablehlo/bytecode/vhlo_1_15_0.mlirbc"),
+    ];
+
+    #[test]
+    fn damaged_files_never_panic() {
+        for file in FILES {
+            assert!(super::read("whole", file).is_ok());
+            for at in 0..file.len() {
+                _ = super::read("cut", &file[..at]);
+                for byte in [0, 0xFF, file[at] ^ 2] {
+                    _ = super::read("changed", &[&file[..at], &[byte], &file[at + 1..]].concat());
+                }
+            }
+        }
+    }
+}

@@ -216,7 +216,7 @@ impl Reader<'_, '_> {
         if *self.functions_at.get_or_insert(self.depth) != self.depth {
             return Err(unsupported!("functions in nested modules are not supported"));
         }
-        declare(&mut function, op.attributes)?;
+        function.take_properties(op.attributes)?;
         (function.body, function.location) = (op.regions.pop().unwrap_or_default(), op.location);
         if let Some(block) = function.body.blocks.first_mut() {
             // VHLO has one op for both kinds of return.
@@ -229,24 +229,6 @@ impl Reader<'_, '_> {
         self.module.functions.push(function);
         Ok(())
     }
-}
-
-/// Moves the name, type and visibility of a function out of its attributes.
-fn declare(function: &mut Function, mut attributes: Attributes) -> Result<()> {
-    let Some(Attribute::Type(Type::Function(inputs, results))) = attributes.remove("function_type") else {
-        return Err(invalid!("a function has no type"));
-    };
-    let mut text = |name| attributes.remove(name).and_then(|text| text.as_str().map(str::to_owned));
-    function.name = text("sym_name").ok_or_else(|| invalid!("a function has no name"))?;
-    function.is_private = text("sym_visibility").is_some_and(|visibility| visibility != "public");
-    for (name, each) in [("arg_attrs", &mut function.input_attributes), ("res_attrs", &mut function.result_attributes)]
-    {
-        if let Some(Attribute::Array(items)) = attributes.remove(name) {
-            *each = items.into_iter().map(dictionary).collect::<Result<_>>()?;
-        }
-    }
-    (function.inputs, function.results, function.attributes) = (inputs, results, attributes);
-    Ok(())
 }
 
 fn dictionary(attribute: Attribute) -> Result<Attributes> {

@@ -12,8 +12,12 @@ use crate::limits::check_rank;
 use crate::{DType, Result};
 
 /// The types without parameters, by code.
-const BUILTIN_WORDS: &[(u64, &str)] =
-    &[(1, "index"), (3, "bf16"), (4, "f16"), (5, "f32"), (6, "f64"), (7, "f80"), (8, "f128"), (12, "none")];
+#[rustfmt::skip]
+const BUILTIN_WORDS: &[(u64, &str)] = &[
+    (1, "index"), (3, "bf16"), (4, "f16"), (5, "f32"), (6, "f64"), (7, "f80"), (8, "f128"), (12, "none"),
+    (22, "f8E5M2"), (23, "f8E4M3"), (24, "f8E4M3FN"), (25, "f8E5M2FNUZ"), (26, "f8E4M3FNUZ"), (27, "f8E4M3B11FNUZ"),
+    (28, "f8E3M4"), (29, "f4E2M1FN"), (30, "f6E2M3FN"), (31, "f6E3M2FN"), (32, "f8E8M0FNU"),
+];
 
 #[rustfmt::skip]
 const VHLO_WORDS: &[(u64, &str)] = &[

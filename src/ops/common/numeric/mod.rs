@@ -6,8 +6,6 @@ pub(in crate::ops) mod random;
 
 use num_complex::Complex64;
 
-use crate::error::ensure;
-use crate::ops::Prepare;
 use crate::tensor::{Scalar, Spec, check_memory};
 use crate::{Result, Tensor};
 
@@ -25,14 +23,4 @@ impl Tensor {
 /// Checks that there is room to hold a tensor as scratch of `width` bytes for each element.
 pub(in crate::ops) fn check_scratch(spec: &Spec, width: usize) -> Result<()> {
     check_memory(spec.len().saturating_mul(width), spec)
-}
-
-/// The operand at `position` as a shape.
-pub(in crate::ops) fn sizes(op: &Prepare, position: usize) -> Result<Vec<usize>> {
-    let spec = op.operand(position)?;
-    ensure!(spec.rank() == 1, "expected a list of sizes as operand {position}, found {spec}");
-    crate::limits::check_rank(spec.len())?;
-    let sizes = op.int_values(position)?;
-    ensure!(sizes.iter().all(|&size| size >= 0), "expected sizes that are not negative, found {sizes:?}");
-    Ok(sizes.into_iter().map(|size| size as usize).collect())
 }

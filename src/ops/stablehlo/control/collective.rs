@@ -13,7 +13,8 @@ use crate::ir::{Attributes, Type};
 use crate::ops::common::control::Body;
 use crate::ops::common::control::parts::{cut, join};
 use crate::ops::common::elementwise::{binary_function, known_region};
-use crate::ops::{OpDef, Prepare, Prepared, Step};
+use crate::ops::common::movement::operands::zero_item;
+use crate::ops::{OpDef, Prepare, Prepared, Step, check_axes};
 use crate::tensor::Spec;
 use crate::{DType, Result, Tensor, Value};
 
@@ -85,8 +86,9 @@ fn receive(process: &Process, from: usize, channel: i64, operands: &[Value]) -> 
 
 /// A tensor of the number 0, quantized if need be.
 fn zeros(spec: &Spec) -> Result<Value> {
-    let zero_point = spec.quant().map_or(0, |quant| quant.zero_points[0]);
-    Ok(Tensor::from_values(spec.clone(), std::iter::repeat(zero_point))?.into())
+    let mut tensor = Tensor::zeros(spec.clone())?;
+    tensor.fill(&zero_item(spec));
+    Ok(tensor.into())
 }
 
 fn some_operands(op: &Prepare) -> Result<Vec<Spec>> {
@@ -109,7 +111,7 @@ fn rooted_operands(op: &Prepare) -> Result<Vec<Spec>> {
 
 fn axis(op: &Prepare, name: &str, operands: &[Spec]) -> Result<usize> {
     let axis = op.attr(name)?;
-    operands.iter().try_for_each(|operand| crate::ops::check_axes(name, &[axis], operand.rank()))?;
+    operands.iter().try_for_each(|operand| check_axes(name, &[axis], operand.rank()))?;
     Ok(axis)
 }
 

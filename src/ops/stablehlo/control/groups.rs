@@ -7,6 +7,7 @@ use kernels::strided::{for_each_index, strides};
 use super::grid::{Process, Size};
 use crate::error::{ensure, invalid, unsupported};
 use crate::ir::{Attribute, Attributes};
+use crate::limits::check_rank;
 use crate::ops::Prepare;
 use crate::tensor::check_memory;
 use crate::{Result, Tensor};
@@ -40,10 +41,9 @@ impl Groups {
             _ => rows(op, "replica_groups")?,
         };
         let mut seen = HashSet::new();
-        lists.iter().flatten().try_for_each(|id| match seen.insert(id) {
-            true => Ok(()),
-            false => Err(invalid!("replica_groups has {id} twice")),
-        })?;
+        for id in lists.iter().flatten() {
+ensure!(seen.insert(id), "replica_groups has {id} twice");
+}
         Groups::new(op, lists, with_channel)
     }
 
@@ -121,7 +121,7 @@ fn mesh_groups(op: &Prepare, fields: &Attributes) -> Result<Vec<Vec<usize>>> {
     }
     let mesh = mesh.and_then(Attribute::as_dict).ok_or_else(|| unsupported!("the mesh is not a #stablehlo.mesh"))?;
     let (axes, joined) = (records(mesh, "axes")?, records(fields, "axes")?);
-    crate::limits::check_rank(axes.len())?;
+    check_rank(axes.len())?;
     let sizes = axes.iter().map(|axis| axis.required("size")).collect::<Result<Vec<usize>>>()?;
     let count = sizes.iter().fold(1usize, |count, &size| count.saturating_mul(size));
     check_memory(count.saturating_mul(size_of::<Vec<usize>>() * 4), &"the mesh")?;

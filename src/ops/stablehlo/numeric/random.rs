@@ -4,7 +4,6 @@ use kernels::numeric::random::{Philox, threefry};
 
 use crate::error::{ensure, unsupported};
 use crate::ops::common::numeric::random::{Distribution, Seeds, fill_integers};
-use crate::ops::common::numeric::sizes;
 use crate::ops::{OpDef, Prepare, Step};
 use crate::{DType, Result, Tensor};
 
@@ -16,7 +15,7 @@ pub(super) const OPS: &[OpDef] = &[
     }),
     OpDef::new("custom_call.stablehlo.dynamic_rng_bit_generator", |op| {
         let [_, _] = op.operands()?;
-        bit_generator(op, &sizes(op, 1)?)
+        bit_generator(op, &op.shape_operand(1, "the shape")?)
     }),
 ];
 
@@ -28,7 +27,7 @@ fn rng(op: &mut Prepare) -> Result<Step> {
     let is_discrete = a.quant().is_none() && (dtype.is_integer() || dtype == DType::Bool);
     let is_uniform = distribution == Distribution::Uniform;
     ensure!(dtype.is_float() || (is_discrete && is_uniform), "this distribution cannot give {}", a.element());
-    let spec = op.result_like(&a.with_shape(sizes(op, 2)?))?;
+    let spec = op.result_like(&a.with_shape(op.shape_operand(2, "the shape")?))?;
     Ok(Step::general(move |context, operands| {
         let (a, b, mut result) = (operands[0].tensor()?, operands[1].tensor()?, context.tensor(&spec)?);
         let generator = Seeds::default().generator(context);
@@ -52,10 +51,6 @@ fn bit_generator(op: &mut Prepare, shape: &[usize]) -> Result<Step> {
     let state = op.operand(0)?;
     let is_threefry =
         op.attr_case("rng_algorithm", None, &[("DEFAULT", false), ("PHILOX", false), ("THREE_FRY", true)])?;
-    ensure!(
-        state.dtype().part().is_float() || state.dtype().is_integer(),
-        "expected a state of numbers, found {state}"
-    );
     if !matches!(state.dtype(), DType::U64 | DType::I64) {
         return Err(unsupported!("a state of type {state} is not supported, only ui64"));
     }

@@ -32,6 +32,9 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::general("tf.TensorListStack", stack),
 ];
 
+/// About the bytes that an item takes beside its elements.
+const ITEM_OVERHEAD: usize = 192;
+
 impl From<List> for Value {
     fn from(list: List) -> Value {
         Value::List(Arc::new(list))
@@ -88,7 +91,7 @@ impl List {
     }
 
     fn set_len(&mut self, len: usize) -> Result<()> {
-        check_memory(len.saturating_mul(size_of::<Option<Tensor>>()), &format_args!("a list of {len} items"))?;
+        check_memory(len.saturating_mul(ITEM_OVERHEAD), &format_args!("a list of {len} items"))?;
         self.items.resize(len, None);
         Ok(())
     }

@@ -4,7 +4,7 @@ use kernels::numeric::fft::Kind;
 
 use crate::Result;
 use crate::error::ensure;
-use crate::ops::common::numeric::{fft::transform, sizes};
+use crate::ops::common::numeric::fft::transform;
 use crate::ops::{OpDef, Prepare, Step};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -30,7 +30,7 @@ fn complex(op: &mut Prepare, kind: Kind, axes: usize) -> Result<Step> {
 
 fn real(op: &mut Prepare, kind: Kind, axes: usize) -> Result<Step> {
     let [_, _] = op.operands()?;
-    let lengths = sizes(op, 1)?;
+    let lengths = op.shape_operand(1, "fft_length")?;
     ensure!(lengths.len() == axes, "expected {axes} lengths, found {lengths:?}");
     transform(op, kind, &lengths)
 }

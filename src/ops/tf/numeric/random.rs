@@ -6,7 +6,7 @@ use self::Distribution::{Normal, TruncatedNormal, Uniform};
 use self::Source::{KeyAndCounter, Seed, Session};
 use crate::error::{ensure, unsupported};
 use crate::ops::common::numeric::random::{Distribution, Seeds, fill_integers};
-use crate::ops::common::numeric::{check_scratch, sizes};
+use crate::ops::common::numeric::check_scratch;
 use crate::ops::{OpDef, Prepare, Step};
 use crate::{DType, Result, Tensor};
 
@@ -66,7 +66,7 @@ fn draw(op: &mut Prepare, source: Source, distribution: Option<Distribution>) ->
             4
         }
     };
-    let (spec, seeds) = (op.result(sizes(op, 0)?)?, Seeds::of(op)?);
+    let (spec, seeds) = (op.result(op.shape_operand(0, "shape")?)?, Seeds::of(op)?);
     let expected = bounds + if distribution.is_some() { 0 } else { 2 };
     ensure!(op.operand_count() == expected, "expected {expected} operands, found {}", op.operand_count());
     let fits = if distribution.is_some() { spec.dtype().is_float() } else { spec.dtype().is_integer() };
