@@ -133,7 +133,7 @@ func.func @main() -> tensor<i32> {
 // -----
 
 // case: check_numerics
-// error: 1 logits: element 1 is inf
+// error: 1 logits: element [1] is inf
 func.func @main() -> tensor<2xf32> {
   %x = "tf.Const"() {value = dense<[1.0, 0x7F800000]> : tensor<2xf32>} : () -> tensor<2xf32>
   %0 = "tf.CheckNumerics"(%x) {message = "logits"} : (tensor<2xf32>) -> tensor<2xf32>

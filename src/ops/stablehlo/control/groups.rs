@@ -42,8 +42,8 @@ impl Groups {
         };
         let mut seen = HashSet::new();
         for id in lists.iter().flatten() {
-ensure!(seen.insert(id), "replica_groups has {id} twice");
-}
+            ensure!(seen.insert(id), "replica_groups has {id} twice");
+        }
         Groups::new(op, lists, with_channel)
     }
 
@@ -124,7 +124,7 @@ fn mesh_groups(op: &Prepare, fields: &Attributes) -> Result<Vec<Vec<usize>>> {
     check_rank(axes.len())?;
     let sizes = axes.iter().map(|axis| axis.required("size")).collect::<Result<Vec<usize>>>()?;
     let count = sizes.iter().fold(1usize, |count, &size| count.saturating_mul(size));
-    check_memory(count.saturating_mul(size_of::<Vec<usize>>() * 4), &"the mesh")?;
+    check_memory(count.saturating_mul(size_of::<Vec<usize>>() * 4), "the mesh")?;
     let devices: Vec<usize> =
         mesh.optional("device_ids")?.filter(|ids: &Vec<_>| !ids.is_empty()).unwrap_or_else(|| (0..count).collect());
     ensure!(count > 0 && devices.len() == count, "the mesh has sizes {sizes:?}, but {} devices", devices.len());

@@ -91,7 +91,7 @@ impl List {
     }
 
     fn set_len(&mut self, len: usize) -> Result<()> {
-        check_memory(len.saturating_mul(ITEM_OVERHEAD), &format_args!("a list of {len} items"))?;
+        check_memory(len.saturating_mul(ITEM_OVERHEAD), format_args!("a list of {len} items"))?;
         self.items.resize(len, None);
         Ok(())
     }

@@ -4,7 +4,6 @@ mod assertion;
 mod embedded;
 mod list;
 mod resource;
-mod strings;
 mod structured;
 mod tfr;
 
@@ -13,4 +12,4 @@ pub(in crate::ops) use tfr::composite;
 use crate::ops::Family;
 
 pub(in crate::ops) const OPS: Family =
-    &[assertion::OPS, embedded::OPS, list::OPS, resource::OPS, strings::OPS, structured::OPS, tfr::OPS];
+    &[assertion::OPS, embedded::OPS, list::OPS, resource::OPS, structured::OPS, tfr::OPS];

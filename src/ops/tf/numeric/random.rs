@@ -5,8 +5,8 @@ use kernels::numeric::random::{Philox, RESERVED_WORDS};
 use self::Distribution::{Normal, TruncatedNormal, Uniform};
 use self::Source::{KeyAndCounter, Seed, Session};
 use crate::error::{ensure, unsupported};
-use crate::ops::common::numeric::random::{Distribution, Seeds, fill_integers};
 use crate::ops::common::numeric::check_scratch;
+use crate::ops::common::numeric::random::{Distribution, Seeds, fill_integers};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::{DType, Result, Tensor};
 
