@@ -33,7 +33,7 @@ impl Dense {
                 tensor.fill(item.bytes());
                 Ok(tensor)
             }
-            (DenseData::Missing(text), _) => Err(unsupported!("the file does not hold the elements of {text}")),
+            (DenseData::Missing(text), _) => Err(unsupported!("the file does not hold all the elements of {text}")),
             (DenseData::Splat(_), None) => Err(unsupported!("constants of type {} are not supported", self.ty)),
         }
     }

@@ -84,7 +84,7 @@ fn float(dice: &mut Dice, grid: Option<kernels::quantize::Affine>, flavor: Flavo
             Flavor::Edges => dice.pick(&[0.0, 1.0, -1.0, 6.0, 6.5, -6.0, 0.25, 20.0, -20.0]),
         };
     };
-    let (least, greatest) = ((grid.min - grid.zero_point) as f64, (grid.max - grid.zero_point) as f64);
+    let (least, greatest) = (grid.min as f64 - grid.zero_point as f64, grid.max as f64 - grid.zero_point as f64);
     let steps = match flavor {
         Flavor::Ordinary | Flavor::Special => dice.uniform(least, greatest),
         Flavor::Wide => dice.uniform(least, greatest) * 1.5,

@@ -127,7 +127,7 @@ pub(super) fn search(drawer: &mut Drawer, plan: &Plan) -> Option<()> {
         shapes.iter().flatten().copied().chain([1, 2, 4, 8, 16]).filter(|size| (1..=4096).contains(size)).collect();
 
     let mut search = Search { plan, attempts: ATTEMPTS, elements: ELEMENTS };
-    let mut best = search.progress(drawer)?;
+    let mut best = search.progress(drawer).filter(|&progress| progress != usize::MAX)?;
     while best != usize::MAX {
         let together =
             sizes.iter().map(|&size| drawer.arguments.iter().map(|argument| argument.with_open_sizes(size)).collect());
@@ -141,6 +141,18 @@ pub(super) fn search(drawer: &mut Drawer, plan: &Plan) -> Option<()> {
         let better = scored.find(|(progress, _)| *progress > best)?;
         drop(scored);
         (best, *drawer) = better;
+    }
+    let ranks: Vec<_> = drawer.arguments.iter().map(|argument| argument.shape.len()).collect();
+    // Sizes that changed together need not all have: each goes back to 2 if it can.
+    for (number, axis) in
+        (0..drawer.arguments.len()).flat_map(|number| (0..ranks[number]).map(move |axis| (number, axis)))
+    {
+        let mut candidate = drawer.clone();
+        let argument = &mut candidate.arguments[number];
+        let is_changed = argument.is_open() && std::mem::replace(&mut argument.shape[axis], 2) != 2;
+        if is_changed && argument.ty.admits(&argument.shape) && search.progress(&candidate)? == usize::MAX {
+            *drawer = candidate;
+        }
     }
     Some(())
 }

@@ -7,7 +7,7 @@ use super::cursor::Number;
 use crate::error::{ensure, invalid};
 use crate::ir::{Dense, DenseData};
 use crate::tensor::{Scalar, Spec, strings};
-use crate::{DType, Result, Tensor};
+use crate::{DType, ErrorKind, Result, Tensor};
 
 impl Number<'_> {
     /// Writes the number as an element of `dtype`.
@@ -226,7 +226,11 @@ impl Parser<'_> {
         self.at = blob;
         let bytes = self.hex_string()?;
         // The first four bytes are the blob's alignment.
-        from_bytes(spec, bytes.get(4..).unwrap_or_default()).map(Some)
+        // MLIR does not check a blob's size either, so a wrong one fails only the functions that reach it.
+        match from_bytes(spec, bytes.get(4..).unwrap_or_default()) {
+            Err(error) if error.kind() == ErrorKind::Invalid => Ok(None),
+            data => data.map(Some),
+        }
     }
 
     fn resource_key(&mut self) -> Result<String> {

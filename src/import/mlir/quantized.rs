@@ -14,7 +14,7 @@ impl Parser<'_> {
         let spelling = self.word("a storage type")?;
         let bits = spelling.trim_start_matches(['s', 'u', 'i']).parse().ok();
         let storage = bits.and_then(|bits| DType::integer(bits, !spelling.starts_with('u')));
-        let (Some(bits @ 1..), Some(storage)) = (bits, storage) else {
+        let (Some(bits @ 1..=32), Some(storage)) = (bits, storage) else {
             self.at = body;
             self.skip_balanced()?;
             return Ok(ElementType::Opaque(self.text[start..self.at].into()));
