@@ -25,7 +25,10 @@ _EXACT: dict[str, Any] = {
     **{"f" + name.replace("_", "").upper(): getattr(ml_dtypes, f"float{name}") for name in _SMALL_FLOATS.split()},
 }
 # Integers that are narrower than a byte come back one to a byte.
-DTYPES = {name: np.dtype(kind) for name, kind in (_EXACT | {"i2": "i1", "i4": "i1", "ui2": "u1", "ui4": "u1", STRING: "S"}).items()}
+DTYPES = {
+    name: np.dtype(kind)
+    for name, kind in (_EXACT | {"i2": "i1", "i4": "i1", "ui2": "u1", "ui4": "u1", STRING: "S"}).items()
+}
 _NAMES = {np.dtype(kind): name for name, kind in _EXACT.items()}
 _NARROW = {np.dtype(kind) for kind in (ml_dtypes.int2, ml_dtypes.int4, ml_dtypes.uint2, ml_dtypes.uint4)}
 
@@ -46,7 +49,9 @@ def pack_array(value: Any) -> Tensor:
 def flatten(name: str, value: Any) -> dict[str, Any]:
     """A Python tuple is a StableHLO tuple or a TensorList, whose items are named as in an `.npz` file."""
     if isinstance(value, tuple):
-        return {key: item for number, part in enumerate(value) for key, item in flatten(f"{name}/{number}", part).items()}
+        return {
+            key: item for number, part in enumerate(value) for key, item in flatten(f"{name}/{number}", part).items()
+        }
     return {} if value is None else {name: value}
 
 

@@ -33,7 +33,10 @@ class Comparison(Report):
 
     def _repr_html_(self) -> str:
         shown = (row for row in self.values if not row["constant"] or row["sqnr_db"] is not None)
-        values = table(shown, ["value", "op", "line", "sqnr_db", "own_sqnr_db", "cosine", "max_error_lsb", "saturated", "differing"])
+        values = table(
+            shown,
+            ["value", "op", "line", "sqnr_db", "own_sqnr_db", "cosine", "max_error_lsb", "saturated", "differing"],
+        )
         return values + table(self.blame[:5], ["value", "op", "kind", "gain_db", "channel"])
 
 
@@ -58,7 +61,9 @@ class _Job:
         return self.program._native.function(self.fn).calibrate(self.settings, batch, list(earlier))
 
 
-def _in_order(executor: Executor | None, work: Callable[[_arrays.Packed], str], batches: Iterable[_arrays.Packed]) -> Iterator[str]:
+def _in_order(
+    executor: Executor | None, work: Callable[[_arrays.Packed], str], batches: Iterable[_arrays.Packed]
+) -> Iterator[str]:
     if executor is None:
         yield from map(work, batches)
         return
@@ -75,7 +80,20 @@ def _in_order(executor: Executor | None, work: Callable[[_arrays.Packed], str], 
             future.cancel()
 
 
-def compare(program: Any, quantized: Any = None, *, samples: Inputs | AnyPath | None = None, fn: str | None = None, calibrate: bool = False, profile: AnyPath = "reference", seed: int = 0, convert: bool = False, blame_samples: int = 32, executor: Executor | None = None, batch_size: int = 64) -> Comparison:
+def compare(
+    program: Any,
+    quantized: Any = None,
+    *,
+    samples: Inputs | AnyPath | None = None,
+    fn: str | None = None,
+    calibrate: bool = False,
+    profile: AnyPath = "reference",
+    seed: int = 0,
+    convert: bool = False,
+    blame_samples: int = 32,
+    executor: Executor | None = None,
+    batch_size: int = 64,
+) -> Comparison:
     """As `goldbit compare`. `samples` are arguments with one more, leading axis; memory-mapped arrays serve.
 
     An `executor` gets batches of about `batch_size` samples. The figures are the same with any executor and size.
@@ -83,7 +101,9 @@ def compare(program: Any, quantized: Any = None, *, samples: Inputs | AnyPath | 
     if calibrate and quantized is not None:
         raise InvalidError("calibrate is for one program without quantization")
     job = _Job(load(program), None if quantized is None else load(quantized), fn, settings(profile, seed=seed))
-    arrays = job.program._named({} if samples is None else np.load(samples) if isinstance(samples, str | os.PathLike) else samples)
+    arrays = job.program._named(
+        {} if samples is None else np.load(samples) if isinstance(samples, str | os.PathLike) else samples
+    )
     counts = {len(array) for array in arrays.values()} or {1}
     if len(counts) > 1 or 0 in counts:
         raise InvalidError(f"the arrays must have one positive number of samples, but have {sorted(counts)}")

@@ -25,9 +25,37 @@ class Diff(Report):
         return table(self.functions, ["name", "verdict", "trials", "max_ulp", "max_lsb", "message"])
 
 
-def diff(before: Any, after: Any, *, fn: str | None = None, inputs: Inputs | None = None, steps: Sequence[Inputs] = (), profile: AnyPath | tuple[AnyPath, AnyPath] = "reference", mode: Mode = "written", seed: int = 0, stubs: Sequence[str] = (), rtol: float | None = None, atol: float | None = None, lsb: int | None = None, exact: bool = False, special: bool = False, trials: int | None = None, convert: bool = False) -> Diff:
+def diff(
+    before: Any,
+    after: Any,
+    *,
+    fn: str | None = None,
+    inputs: Inputs | None = None,
+    steps: Sequence[Inputs] = (),
+    profile: AnyPath | tuple[AnyPath, AnyPath] = "reference",
+    mode: Mode = "written",
+    seed: int = 0,
+    stubs: Sequence[str] = (),
+    rtol: float | None = None,
+    atol: float | None = None,
+    lsb: int | None = None,
+    exact: bool = False,
+    special: bool = False,
+    trials: int | None = None,
+    convert: bool = False,
+) -> Diff:
     """As `goldbit diff`. The sides are anything that `load` takes, and a pair of profiles gives each its own."""
     first, second = load(before), load(after)
     both = [settings(one, mode, seed, stubs) for one in (profile if isinstance(profile, tuple) else (profile, profile))]
-    how = {"rtol": rtol, "atol": atol, "lsb": lsb, "exact": exact, "special": special, "trials": trials, "figures": True}
-    return Diff(*_native.diff(first._native, second._native, fn, both, json.dumps(how), first._steps(inputs, steps, convert)))
+    how = {
+        "rtol": rtol,
+        "atol": atol,
+        "lsb": lsb,
+        "exact": exact,
+        "special": special,
+        "trials": trials,
+        "figures": True,
+    }
+    return Diff(
+        *_native.diff(first._native, second._native, fn, both, json.dumps(how), first._steps(inputs, steps, convert))
+    )

@@ -11,7 +11,11 @@ from goldbit import _arrays, _native
 from goldbit._errors import InvalidError, UnsupportedError
 from goldbit._program import AnyPath, Program, Session, load, settings
 
-_PROFILE_OF_RESOLVER = {"BUILTIN_REF": "reference", "BUILTIN_WITHOUT_DEFAULT_DELEGATES": "optimized", "BUILTIN": "xnnpack"}
+_PROFILE_OF_RESOLVER = {
+    "BUILTIN_REF": "reference",
+    "BUILTIN_WITHOUT_DEFAULT_DELEGATES": "optimized",
+    "BUILTIN": "xnnpack",
+}
 
 
 class _Subgraph:
@@ -42,7 +46,11 @@ class _Subgraph:
             "shape_signature": np.array(tensor["shape_signature"], np.int32),
             "dtype": _arrays.DTYPES[tensor["dtype"]].type,
             "quantization": (float(scales[0]), int(zero_points[0])) if len(scales) == 1 else (0.0, 0),
-            "quantization_parameters": {"scales": scales, "zero_points": zero_points, "quantized_dimension": tensor["quantized_dimension"]},
+            "quantization_parameters": {
+                "scales": scales,
+                "zero_points": zero_points,
+                "quantized_dimension": tensor["quantized_dimension"],
+            },
             "sparsity_parameters": {},
         }
 
@@ -57,7 +65,11 @@ class _Subgraph:
 
     def run(self, session: Session) -> dict[int, NDArray[Any]]:
         results = dict(zip(self.outputs, session.run(*self.arguments()), strict=True))
-        numbered = {int(name[6:]): value for name, value in session.intermediates.items() if name[:6] == "tensor" and name[6:].isdigit()}
+        numbered = {
+            int(name[6:]): value
+            for name, value in session.intermediates.items()
+            if name[:6] == "tensor" and name[6:].isdigit()
+        }
         values = {index: value for index, value in (numbered | results).items() if index in self.tensors}
         for index, value in values.items():
             self.tensors[index]["shape"] = list(value.shape)
@@ -80,7 +92,7 @@ class _Subgraph:
         if array.dtype != dtype and not (dtype.kind == "S" and array.dtype.kind in "SUO"):
             raise InvalidError(f"cannot set tensor {index} ({tensor['name']}): got {array.dtype}, expected {dtype}")
         if list(array.shape) != tensor["shape"]:
-            raise InvalidError(f"cannot set tensor {index} ({tensor['name']}): got shape {list(array.shape)}, expected {tensor['shape']}")
+            raise InvalidError(f"cannot set tensor {index}: got shape {list(array.shape)}, expected {tensor['shape']}")
         self.values[index] = array
 
 
@@ -90,13 +102,25 @@ class Interpreter:
     `num_threads` changes no result and is accepted for compatibility; `RAYON_NUM_THREADS` sets the process's threads.
     """
 
-    def __init__(self, model_path: AnyPath | None = None, model_content: bytes | None = None, experimental_delegates: Sequence[Any] | None = None, num_threads: int | None = None, experimental_op_resolver_type: Any = None, experimental_preserve_all_tensors: bool = False, *, profile: AnyPath | None = None):
+    def __init__(
+        self,
+        model_path: AnyPath | None = None,
+        model_content: bytes | None = None,
+        experimental_delegates: Sequence[Any] | None = None,
+        num_threads: int | None = None,
+        experimental_op_resolver_type: Any = None,
+        experimental_preserve_all_tensors: bool = False,
+        *,
+        profile: AnyPath | None = None,
+    ):
         if (model_path is None) == (model_content is None):
             raise InvalidError("give either model_path or model_content")
         if experimental_delegates:
             raise UnsupportedError("delegates are not supported; `profile` chooses whose arithmetic to follow")
         program = load(model_content if model_path is None else model_path)
-        options = settings(profile or _PROFILE_OF_RESOLVER.get(getattr(experimental_op_resolver_type, "name", ""), "reference"))
+        options = settings(
+            profile or _PROFILE_OF_RESOLVER.get(getattr(experimental_op_resolver_type, "name", ""), "reference")
+        )
         described = json.loads(program._native.describe())
         if not described or not described[0]["tensors"]:
             raise InvalidError(f"{program.name} is not a TFLite model")
@@ -105,7 +129,11 @@ class Interpreter:
         self._subgraphs, self._main = subgraphs, subgraphs[0]
         # The subgraphs share their variables, which the one that ran last holds.
         self._holder = self._main
-        self._signatures = {signature["key"]: SignatureRunner(self, subgraph, signature) for function, subgraph in zip(exported, subgraphs, strict=True) for signature in function["signatures"]}
+        self._signatures = {
+            signature["key"]: SignatureRunner(self, subgraph, signature)
+            for function, subgraph in zip(exported, subgraphs, strict=True)
+            for signature in function["signatures"]
+        }
 
     def allocate_tensors(self) -> None:
         self._main.allocate()
@@ -128,8 +156,13 @@ class Interpreter:
 
     def resize_tensor_input(self, input_index: int, tensor_size: Sequence[int], strict: bool = False) -> None:
         signature = self._main.tensor(input_index)["shape_signature"]
-        if strict and (len(signature) != len(tensor_size) or any(size not in (-1, new) for size, new in zip(signature, tensor_size, strict=True))):
-            raise InvalidError(f"a strict resize may change only the -1 sizes of {signature}, but asks for {list(tensor_size)}")
+        if strict and (
+            len(signature) != len(tensor_size)
+            or any(size not in (-1, new) for size, new in zip(signature, tensor_size, strict=True))
+        ):
+            raise InvalidError(
+                f"a strict resize may change only the -1 sizes of {signature}, but asks for {list(tensor_size)}"
+            )
         self._main.resize(input_index, tensor_size)
 
     def set_tensor(self, tensor_index: int, value: Any) -> None:
@@ -148,10 +181,17 @@ class Interpreter:
     def get_tensor(self, tensor_index: int) -> NDArray[Any]:
         main = self._main
         if main.tensor(tensor_index)["constant"] and tensor_index not in main.values:
-            main.values |= {index: value for index, value in main.run(main.new_session(True)).items() if main.tensors[index]["constant"]}
+            main.values |= {
+                index: value
+                for index, value in main.run(main.new_session(True)).items()
+                if main.tensors[index]["constant"]
+            }
         main.arguments()
         if tensor_index not in main.values:
-            raise InvalidError(f"tensor {tensor_index} has no value: call invoke(), and for an intermediate one pass experimental_preserve_all_tensors=True")
+            raise InvalidError(
+                f"tensor {tensor_index} has no value: call invoke(), and for an intermediate one "
+                "pass experimental_preserve_all_tensors=True"
+            )
         return main.values[tensor_index].copy()
 
     def reset_all_variables(self) -> None:
@@ -163,7 +203,10 @@ class Interpreter:
                 subgraph.session._runner.exchange_resources(old)
 
     def get_signature_list(self) -> dict[str, dict[str, list[str]]]:
-        return {key: {"inputs": sorted(runner._inputs), "outputs": sorted(runner._outputs)} for key, runner in self._signatures.items()}
+        return {
+            key: {"inputs": sorted(runner._inputs), "outputs": sorted(runner._outputs)}
+            for key, runner in self._signatures.items()
+        }
 
     def get_signature_runner(self, signature_key: str | None = None) -> "SignatureRunner":
         key = next(iter(self._signatures)) if signature_key is None and len(self._signatures) == 1 else signature_key

@@ -23,9 +23,23 @@ class Limits(TypedDict, total=False):
     max_iterations: int
 
 
-def settings(profile: AnyPath = "reference", mode: Mode = "written", seed: int = 0, stubs: Sequence[str] = (), limits: Limits | None = None) -> str:
+def settings(
+    profile: AnyPath = "reference",
+    mode: Mode = "written",
+    seed: int = 0,
+    stubs: Sequence[str] = (),
+    limits: Limits | None = None,
+) -> str:
     """The settings as JSON, which holds a profile file's text and so means the same on every machine."""
-    return json.dumps({"profile": _native.profile_text(os.fspath(profile)), "mode": mode, "seed": seed, "stubs": list(stubs), **(limits or {})})
+    return json.dumps(
+        {
+            "profile": _native.profile_text(os.fspath(profile)),
+            "mode": mode,
+            "seed": seed,
+            "stubs": list(stubs),
+            **(limits or {}),
+        }
+    )
 
 
 class Program:
@@ -51,7 +65,17 @@ class Program:
     def to_mlir(self) -> str:
         return self._native.to_mlir()
 
-    def session(self, *, fn: str | None = None, profile: AnyPath = "reference", mode: Mode = "written", seed: int = 0, stubs: Sequence[str] = (), limits: Limits | None = None, intermediates: bool = False) -> "Session":
+    def session(
+        self,
+        *,
+        fn: str | None = None,
+        profile: AnyPath = "reference",
+        mode: Mode = "written",
+        seed: int = 0,
+        stubs: Sequence[str] = (),
+        limits: Limits | None = None,
+        intermediates: bool = False,
+    ) -> "Session":
         """A session, which keeps state from one `run` to the next; with `intermediates`, every value too."""
         key = (fn, settings(profile, mode, seed, stubs, limits), intermediates)
         plan = self._plans.get(key) or _native.Runner(self._native.function(fn), key[1], intermediates)
@@ -59,9 +83,21 @@ class Program:
         self._plans = dict([*self._plans.items(), (key, plan)][-4:])
         return Session(self, plan.fresh())
 
-    def run(self, *arrays: Any, fn: str | None = None, profile: AnyPath = "reference", mode: Mode = "written", seed: int = 0, stubs: Sequence[str] = (), limits: Limits | None = None, convert: bool = False) -> list[Any]:
-        """The results of one call from the initial state. Arguments that are missing or `None` are drawn from `seed`."""
-        return self.session(fn=fn, profile=profile, mode=mode, seed=seed, stubs=stubs, limits=limits).run(*arrays, convert=convert)
+    def run(
+        self,
+        *arrays: Any,
+        fn: str | None = None,
+        profile: AnyPath = "reference",
+        mode: Mode = "written",
+        seed: int = 0,
+        stubs: Sequence[str] = (),
+        limits: Limits | None = None,
+        convert: bool = False,
+    ) -> list[Any]:
+        """The results of one call from the initial state. Missing arguments, or `None`, are drawn from `seed`."""
+        return self.session(fn=fn, profile=profile, mode=mode, seed=seed, stubs=stubs, limits=limits).run(
+            *arrays, convert=convert
+        )
 
     def _named(self, inputs: Inputs) -> dict[str, Any]:
         if isinstance(inputs, Mapping):
@@ -110,5 +146,7 @@ def load(source: Any) -> Program:
     if hasattr(source, "mlir_module_serialized"):
         platforms = list(source.platforms)
         platform = None if len(platforms) == 1 else platforms.index("cpu") if "cpu" in platforms else 0
-        return Program(f"<{source.fun_name}>", source.mlir_module_serialized, tuple(source.module_kept_var_idx), platform)
+        return Program(
+            f"<{source.fun_name}>", source.mlir_module_serialized, tuple(source.module_kept_var_idx), platform
+        )
     raise InvalidError(f"cannot load a {type(source).__name__}: expected a path, text, bytes or a jax.export.Exported")

@@ -30,11 +30,28 @@ class Outcomes:
         return table(self.functions, ["name", "status", "message"])
 
 
-def record(program: Any, out: AnyPath, *, fn: str | None = None, inputs: Inputs | None = None, steps: Sequence[Inputs] = (), intermediates: bool = False, profile: AnyPath = "reference", mode: Mode = "written", seed: int = 0, stubs: Sequence[str] = (), convert: bool = False) -> Outcomes:
+def record(
+    program: Any,
+    out: AnyPath,
+    *,
+    fn: str | None = None,
+    inputs: Inputs | None = None,
+    steps: Sequence[Inputs] = (),
+    intermediates: bool = False,
+    profile: AnyPath = "reference",
+    mode: Mode = "written",
+    seed: int = 0,
+    stubs: Sequence[str] = (),
+    convert: bool = False,
+) -> Outcomes:
     """Stores the inputs and results of every function. If that fails, it raises, and `out` keeps what it had."""
     loaded = load(program)
     given = loaded._steps(inputs, steps, convert)
-    outcomes = Outcomes(*_native.golden_record((loaded.name, loaded._data), fn, given, intermediates, settings(profile, mode, seed, stubs), out))
+    outcomes = Outcomes(
+        *_native.golden_record(
+            (loaded.name, loaded._data), fn, given, intermediates, settings(profile, mode, seed, stubs), out
+        )
+    )
     if not outcomes:
         raise InvalidError(f"nothing was recorded:\n{outcomes}")
     return outcomes
@@ -45,6 +62,8 @@ def verify(folder: AnyPath, *, fn: str | None = None, program: Any = None, again
     return Outcomes(*_native.golden_verify(folder, fn, None if program is None else load(program)._native, against))
 
 
-def export(folder: AnyPath, format: Literal["c", "memh", "bin", "mlir"], out: AnyPath, *, fn: str | None = None) -> list[Path]:
+def export(
+    folder: AnyPath, format: Literal["c", "memh", "bin", "mlir"], out: AnyPath, *, fn: str | None = None
+) -> list[Path]:
     """Writes the stored tensors under `out`, and returns the files."""
     return _native.golden_export(folder, format, fn, out)

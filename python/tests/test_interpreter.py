@@ -1,9 +1,8 @@
 import json
 
+import goldbit
 import numpy as np
 import pytest
-
-import goldbit
 
 
 def write_model(path):
@@ -15,7 +14,11 @@ def write_model(path):
         {"name": "y", "shape": [1, 2], "shape_signature": [-1, 2]},
     ]
     operators = [{"inputs": [0, 1], "outputs": [2]}, {"opcode_index": 1, "inputs": [2], "outputs": [3]}]
-    signature = {"signature_key": "serve", "inputs": [{"name": "in", "tensor_index": 0}], "outputs": [{"name": "out", "tensor_index": 3}]}
+    signature = {
+        "signature_key": "serve",
+        "inputs": [{"name": "in", "tensor_index": 0}],
+        "outputs": [{"name": "out", "tensor_index": 3}],
+    }
     model = {
         "version": 3,
         "operator_codes": [{"builtin_code": "ADD"}, {"builtin_code": "NEG"}],
@@ -28,10 +31,17 @@ def write_model(path):
 
 
 def test_the_usual_script(tmp_path):
-    interpreter = goldbit.Interpreter(model_path=str(write_model(tmp_path / "m.json")), experimental_preserve_all_tensors=True)
+    interpreter = goldbit.Interpreter(
+        model_path=str(write_model(tmp_path / "m.json")), experimental_preserve_all_tensors=True
+    )
     interpreter.allocate_tensors()
     (source,) = interpreter.get_input_details()
-    assert (source["name"], source["dtype"], source["shape"].tolist(), source["shape_signature"].tolist()) == ("x", np.float32, [1, 2], [-1, 2])
+    assert (source["name"], source["dtype"], source["shape"].tolist(), source["shape_signature"].tolist()) == (
+        "x",
+        np.float32,
+        [1, 2],
+        [-1, 2],
+    )
     assert [tensor["name"] for tensor in interpreter.get_tensor_details()] == ["x", "c", "sum", "y"]
     assert interpreter.get_tensor(1).tolist() == [10, 20]
 
@@ -49,11 +59,15 @@ def test_the_usual_script(tmp_path):
 def test_signatures(tmp_path):
     interpreter = goldbit.Interpreter(model_path=write_model(tmp_path / "m.json"))
     assert interpreter.get_signature_list() == {"serve": {"inputs": ["in"], "outputs": ["out"]}}
-    assert interpreter.get_signature_runner()(**{"in": np.zeros((3, 2), np.float32)})["out"].tolist() == [[-10, -20]] * 3
+    assert (
+        interpreter.get_signature_runner()(**{"in": np.zeros((3, 2), np.float32)})["out"].tolist() == [[-10, -20]] * 3
+    )
 
 
 def test_recurrent_state_lasts_until_it_is_reset(examples):
-    interpreter = goldbit.Interpreter(model_content=(examples.parent / "conformance/tfl/models/bidirectional.tflite").read_bytes())
+    interpreter = goldbit.Interpreter(
+        model_content=(examples.parent / "conformance/tfl/models/bidirectional.tflite").read_bytes()
+    )
     interpreter.allocate_tensors()
     for source in interpreter.get_input_details():
         interpreter.set_tensor(source["index"], np.ones(source["shape"], source["dtype"]))

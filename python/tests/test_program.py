@@ -3,11 +3,10 @@ import pickle
 import signal
 import threading
 
+import goldbit
 import ml_dtypes
 import numpy as np
 import pytest
-
-import goldbit
 
 COUNTER = """module attributes {tf_saved_model.semantics} {
   "tf_saved_model.global_tensor"() {is_mutable, sym_name = "n", value = dense<0> : tensor<i32>} : () -> ()
@@ -36,7 +35,13 @@ def unary(op, element):
 
 @pytest.mark.parametrize(
     ("element", "dtype"),
-    [("f32", np.float32), ("bf16", ml_dtypes.bfloat16), ("f8E4M3FN", ml_dtypes.float8_e4m3fn), ("i4", np.int8), ("complex<f64>", np.complex128)],
+    [
+        ("f32", np.float32),
+        ("bf16", ml_dtypes.bfloat16),
+        ("f8E4M3FN", ml_dtypes.float8_e4m3fn),
+        ("i4", np.int8),
+        ("complex<f64>", np.complex128),
+    ],
 )
 def test_arrays_keep_their_types(element, dtype):
     (result,) = goldbit.load(unary("stablehlo.negate", element)).run(np.array([1, -3], dtype))

@@ -7,9 +7,10 @@ use serde_json::{Value as Json, json};
 
 use super::{Inputs, to_json};
 use crate::analysis::draw::Drawer;
+use crate::io::Named;
 use crate::ir::{Attribute, Function, Type, ValueId};
 use crate::ops::Role;
-use crate::{EntryPoint, Options, Plan, Program, Result, Session, Tensor, Value};
+use crate::{EntryPoint, Options, Plan, Program, Result, Session, Value};
 
 pub struct Runner {
     plan: Plan,
@@ -34,7 +35,7 @@ impl Runner {
     }
 
     /// The results of one step, and its values by name.
-    pub fn run(&mut self, inputs: &Inputs, interrupt: Arc<AtomicBool>) -> Result<(Vec<Value>, Vec<(String, Tensor)>)> {
+    pub fn run(&mut self, inputs: &Inputs, interrupt: Arc<AtomicBool>) -> Result<(Vec<Value>, Named)> {
         self.session.interrupt_with(interrupt);
         let arguments = Drawer::fill(&self.plan, &inputs.bind(&self.plan)?, self.steps)?;
         self.steps += 1;

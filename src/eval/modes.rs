@@ -128,7 +128,7 @@ fn quantized_bias(op: &Prepare) -> Option<(usize, Spec)> {
 enum Supply {
     Same,
     Constant(Value),
-    Converted(Spec, Prepared),
+    Converted(Spec, Box<Prepared>),
 }
 
 /// Prepares `inner` on `operands` converted to `elements`, with `results` as its declared types.
@@ -155,11 +155,11 @@ fn bridge(
             }
             (Some(conversion), Operand::Current(tensor)) => {
                 *tensor = conversion.apply_one(&[tensor])?;
-                Supply::Converted(stored, conversion)
+                Supply::Converted(stored, Box::new(conversion))
             }
             (Some(conversion), _) => {
                 *operand = operand.retyped(from.with_element(to));
-                Supply::Converted(stored, conversion)
+                Supply::Converted(stored, Box::new(conversion))
             }
         });
     }

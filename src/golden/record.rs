@@ -12,8 +12,9 @@ use crate::analysis::diff::Supply;
 use crate::analysis::draw::Drawer;
 use crate::analysis::dump::named_tensors;
 use crate::error::ensure;
+use crate::io::Named;
 use crate::report::outcome::{Outcome, Outcomes};
-use crate::{EntryPoint, Options, Program, Result, Session, Tensor, Value, io};
+use crate::{EntryPoint, Options, Program, Result, Session, Value, io};
 
 pub(crate) struct Recipe<'a> {
     /// The name and the contents of each file.
@@ -26,8 +27,6 @@ pub(crate) struct Recipe<'a> {
     /// Whether a function that cannot be evaluated fails the whole recording.
     pub strict: bool,
 }
-
-type Named = Vec<(String, Tensor)>;
 
 /// Runs one step, and gives its intermediate values (if its plan is observed) and its results.
 pub(super) fn run_step(

@@ -12,6 +12,7 @@ use super::{Array, read_npy, write_npy};
 use crate::error::invalid;
 use crate::{DType, Error, Result, Tensor, Value};
 
+pub(crate) type Named = Vec<(String, Tensor)>;
 pub(crate) type Arrays = BTreeMap<String, Array>;
 
 const SAFETENSORS: [(Dtype, DType); 17] = [
@@ -123,7 +124,7 @@ fn write_safetensors(out: &mut dyn Write, tensors: &[(String, Tensor)]) -> Resul
 }
 
 /// The tensors of `values` as `prefix0`, `prefix1`, …, and the items of lists and tuples as `prefix0/0`, ….
-pub(crate) fn flatten(prefix: &str, values: &[Value]) -> Result<Vec<(String, Tensor)>> {
+pub(crate) fn flatten(prefix: &str, values: &[Value]) -> Result<Named> {
     let mut tensors = Vec::new();
     for (number, value) in values.iter().enumerate() {
         let name = format!("{prefix}{number}");

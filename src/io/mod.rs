@@ -11,7 +11,7 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
-pub(crate) use archive::{Arrays, flatten, read_arrays, write_arrays};
+pub(crate) use archive::{Arrays, Named, flatten, read_arrays, write_arrays};
 pub(crate) use arguments::{Binder, Given, raw};
 pub(crate) use device::Device;
 pub(crate) use npy::{Array, read_npy, write_npy};

@@ -30,6 +30,9 @@ impl fmt::Display for Fault {
     }
 }
 
+/// The element that differs, if it is one, and a sentence on it.
+type Mismatch = (Option<Witness>, String);
+
 pub(super) struct Judge<'a> {
     plans: &'a [Plan; 2],
     sessions: [Session; 2],
@@ -119,12 +122,7 @@ impl<'a> Judge<'a> {
         Ok((total, None))
     }
 
-    fn values(
-        &self,
-        result: usize,
-        expected: &Value,
-        actual: &Value,
-    ) -> Result<(Distance, Option<(Option<Witness>, String)>)> {
+    fn values(&self, result: usize, expected: &Value, actual: &Value) -> Result<(Distance, Option<Mismatch>)> {
         let mut total = Distance::default();
         let (before, after) =
             (io::flatten("", std::slice::from_ref(expected))?, io::flatten("", std::slice::from_ref(actual))?);
