@@ -27,12 +27,12 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     read.map_err(|error| Error::file(path, error))
 }
 
-/// UTF-8, or what a byte-order mark announces.
+/// UTF-8, or what a byte-order mark announces, with every kind of line end as `\n`.
 pub(crate) fn decode_text(bytes: &[u8]) -> Result<String> {
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
     let line = || text.split('\u{FFFD}').next().unwrap_or_default().split('\n').count();
     ensure!(!malformed, "line {} is not valid {}", line(), encoding.name());
-    Ok(text.into_owned())
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
 }
 
 /// Writes a file whole or not at all: a failure leaves what was there.

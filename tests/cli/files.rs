@@ -16,8 +16,13 @@ const MODEL: &str = r#"{
 
 fn as_saved(text: &str) -> Vec<Vec<u8>> {
     let utf16 = std::iter::once(0xFEFF).chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-    let texts =
-        [text.replace('\n', "\r\n"), format!("\u{FEFF}{text}"), text.replace("  ", "\t"), text.trim_end().into()];
+    let texts = [
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        format!("\u{FEFF}{text}"),
+        text.replace("  ", "\t"),
+        text.trim_end().into(),
+    ];
     texts.map(String::into_bytes).into_iter().chain([utf16]).collect()
 }
 
