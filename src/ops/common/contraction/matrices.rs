@@ -29,7 +29,7 @@ enum Loaded {
 
 enum Source {
     Constant(Loaded),
-    Operand(Reader),
+    Operand(Box<Reader>),
 }
 
 pub(super) struct Matrices {
@@ -75,7 +75,7 @@ impl Matrices {
         let reader = Reader::new(op, &factors.rhs, rhs, &axes)?;
         let source = match &factors.weights {
             Some(weights) => Source::Constant(reader.read(weights, |weights| Ok(pack(method, layout, weights)))?),
-            None => Source::Operand(reader),
+            None => Source::Operand(reader.into()),
         };
         Ok(Matrices { lhs, method, layout, source })
     }
