@@ -178,6 +178,13 @@ impl Use<'_> {
         ))
     }
 
+    /// An order of the first operand's axes that gives the result's shape.
+    fn permutation(&self) -> Option<Vec<i64>> {
+        let mut unused: Vec<_> = self.operand(0)?.into_iter().zip(0..).collect();
+        let take = |size| unused.iter().position(|axis| axis.0 == size).map(|position| unused.remove(position).1);
+        self.result()?.into_iter().map(take).collect()
+    }
+
     fn need(&self, stem: &str, position: usize) -> Option<Need> {
         let is_hlo = self.op.name.contains("hlo.");
         let element = self.ty(self.op.operands.get(position))?.element()?;
@@ -243,6 +250,7 @@ impl Use<'_> {
             | ("slice" | "scatternd" | "stridedslice" | "realdynamicslice", 2) => Need::Exactly(self.result()?),
             ("resizebilinear" | "resizenearestneighbor", 1) => Need::Exactly(self.result()?.get(1..3)?.into()),
             ("topk" | "onehot", 1) => Need::Exactly(vec![*self.result()?.last()?]),
+            ("transpose", 1) => self.permutation().map_or(Need::Ascending, Need::Exactly),
             ("tile", 1) => self.growth(|to, from| vec![to / from.max(1)])?,
             ("pad" | "mirrorpad", 1) if !is_hlo => {
                 self.growth(|to, from| vec![(to - from) / 2, to - from - (to - from) / 2])?
@@ -252,8 +260,8 @@ impl Use<'_> {
                 Need::Exactly(vec![1])
             }
             (
-                "transpose" | "segmentsum" | "reverse" | "sum" | "mean" | "prod" | "min" | "max" | "any" | "all"
-                | "argmax" | "argmin" | "cumsum" | "expanddims",
+                "segmentsum" | "reverse" | "sum" | "mean" | "prod" | "min" | "max" | "any" | "all" | "argmax"
+                | "argmin" | "cumsum" | "expanddims",
                 1,
             )
             | ("reducemax" | "reducemin" | "reduceprod" | "reduceany" | "reduceall", 1)

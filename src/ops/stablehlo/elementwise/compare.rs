@@ -24,8 +24,8 @@ pub(in crate::ops) fn comparison(op: &Prepare) -> Result<BinaryOp> {
     let stored = op.written_element(0).map_or(operand.dtype(), |element| element.dtype);
     let fits = match compare_type {
         "NOTYPE" => true,
-        "SIGNED" => stored.is_signed(),
-        "UNSIGNED" => stored.is_unsigned() || stored == DType::Bool,
+        // The verifier takes either on any integer, and the interpreter goes by the element type.
+        "SIGNED" | "UNSIGNED" => stored.is_integer() || stored == DType::Bool,
         "FLOAT" => dtype.part().is_float(),
         // Integers have one order, which is total, and sorts that come from TensorFlow say so.
         "TOTALORDER" => !dtype.is_complex(),
