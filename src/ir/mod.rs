@@ -1,6 +1,7 @@
 //! The one representation that every importer builds and the evaluator walks.
 
 mod attribute;
+mod disguise;
 mod location;
 mod module;
 mod print;

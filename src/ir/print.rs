@@ -172,6 +172,8 @@ impl Printer<'_> {
     }
 
     fn op(&mut self, f: &mut Formatter<'_>, op: &Op, indent: usize) -> fmt::Result {
+        let disguised = op.disguised(self.function);
+        let op = disguised.as_ref().unwrap_or(op);
         write!(f, "{:indent$}{}{}", "", self.names(&op.results), if op.results.is_empty() { "" } else { " = " })?;
         write!(f, "{}({})", Scalar::quote(op.name.as_bytes()), self.names(&op.operands))?;
         for (position, region) in op.regions.iter().enumerate() {

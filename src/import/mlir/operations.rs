@@ -48,6 +48,7 @@ impl Parser<'_> {
     pub fn op_body(&mut self, start: usize, name: String, is_generic: bool, named: usize) -> Result<(Op, Vec<Type>)> {
         let mut op = Op { name, location: Location::Text { start, end: self.at }, ..Op::default() };
         let types = if is_generic { self.generic_operation(&mut op)? } else { self.custom_operation(&mut op, named)? };
+        op.undisguise();
         Ok((op, types))
     }
 

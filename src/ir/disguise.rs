@@ -1,0 +1,44 @@
+//! Builtins that flatbuffers have but the real tfl dialect does not take are printed as custom ops, and read back.
+
+use super::{Attribute, Function, Op, ValueId};
+
+const PREFIX: &str = "goldbit.";
+
+/// The dialect lacks these, or its verifier crashes on them.
+const FOREIGN: &[&str] = &[
+    "tfl.bidirectional_sequence_lstm",
+    "tfl.bidirectional_sequence_rnn",
+    "tfl.embedding_lookup_sparse",
+    "tfl.hashtable_lookup",
+    "tfl.l2_pool_2d",
+    "tfl.lsh_projection",
+    "tfl.reduce_window",
+    "tfl.rnn",
+    "tfl.skip_gram",
+];
+
+impl Op {
+    /// The custom op to print instead of this one, if it needs one.
+    pub(super) fn disguised(&self, function: &Function) -> Option<Op> {
+        let stored = |ids: &[ValueId]| Some(function.values.get(ids.first()?.0)?.ty.element()?.dtype);
+        let widens = self.name == "tfl.softmax" && stored(&self.operands) != stored(&self.results);
+        (widens || FOREIGN.contains(&self.name.as_str())).then(|| {
+            let attributes =
+                self.attributes.clone().with("custom_code", Attribute::string(&format!("{PREFIX}{}", self.name)));
+            Op {
+                name: "tfl.custom".into(),
+                attributes: attributes.with("custom_option", Attribute::ConstBytes([].into())),
+                ..self.clone()
+            }
+        })
+    }
+
+    pub(crate) fn undisguise(&mut self) {
+        let code = self.attributes.get("custom_code").and_then(Attribute::as_str).filter(|_| self.name == "tfl.custom");
+        if let Some(name) = code.and_then(|code| code.strip_prefix(PREFIX)) {
+            self.name = name.into();
+            self.attributes.remove("custom_code");
+            self.attributes.remove("custom_option");
+        }
+    }
+}
