@@ -6,6 +6,7 @@ use super::elements::{check_same_elements, check_scales_kept};
 use crate::error::ensure;
 use crate::eval::via_float;
 use crate::ops::common::movement::join::Joined;
+use crate::ops::common::movement::operands::check_indices;
 use crate::ops::common::movement::{shape, view};
 use crate::ops::{OpDef, Prepare, PrepareFn, Step, check_axes};
 use crate::tensor::Spec;
@@ -26,6 +27,18 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::new("stablehlo.transpose", transpose),
 ];
 
+/// The shape in the operand at `position`. As in the reference interpreter, a static result type overrides one that is
+/// only known at run time.
+fn output_shape(op: &Prepare, position: usize, name: &str) -> Result<Vec<usize>> {
+    let Some(declared) = op.result_type(0)?.spec().filter(|_| op.constant(position).is_none()) else {
+        return op.shape_operand(position, name);
+    };
+    let operand = op.operand(position)?;
+    check_indices(name, &operand)?;
+    ensure!(operand.shape() == [declared.rank()], "expected {name} to be a shape for {declared}, found {operand}");
+    Ok(declared.shape().to_vec())
+}
+
 fn reshape(op: &mut Prepare) -> Result<Step> {
     let [_] = op.operands()?;
     reshape_to(op, op.result_spec(0)?.shape())
@@ -33,7 +46,7 @@ fn reshape(op: &mut Prepare) -> Result<Step> {
 
 fn dynamic_reshape(op: &mut Prepare) -> Result<Step> {
     let [_, _] = op.operands()?;
-    reshape_to(op, &op.shape_operand(1, "output_shape")?)
+    reshape_to(op, &output_shape(op, 1, "output_shape")?)
 }
 
 fn reshape_to(op: &mut Prepare, shape: &[usize]) -> Result<Step> {
@@ -74,7 +87,7 @@ fn dynamic_broadcast_in_dim(op: &mut Prepare) -> Result<Step> {
     let mut hints: Vec<usize> = op.attr_or("known_expanding_dimensions", Vec::new())?;
     hints.extend(op.attr_or::<Vec<usize>>("known_nonexpanding_dimensions", Vec::new())?);
     check_axes("the list of known expanding and nonexpanding dimensions", &hints, operand.rank())?;
-    broadcast_to(op, op.shape_operand(1, "output_dimensions")?)
+    broadcast_to(op, output_shape(op, 1, "output_dimensions")?)
 }
 
 fn broadcast_to(op: &mut Prepare, shape: Vec<usize>) -> Result<Step> {
@@ -97,7 +110,7 @@ fn iota(op: &mut Prepare) -> Result<Step> {
 
 fn dynamic_iota(op: &mut Prepare) -> Result<Step> {
     let [_] = op.operands()?;
-    count_along(op, &op.shape_operand(0, "output_shape")?, dynamic_iota)
+    count_along(op, &output_shape(op, 0, "output_shape")?, dynamic_iota)
 }
 
 /// `own` is the op's `prepare`, which makes the floats of a quantized result.

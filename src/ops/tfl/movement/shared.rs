@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::error::ensure;
+use crate::ir::Type;
 use crate::ops::common::movement::blocks::{self, Blocks};
 use crate::ops::common::movement::fill::{self, Stepping};
 use crate::ops::common::movement::gather::{self, Outside};
@@ -43,7 +44,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tfl.sparse_to_dense", |op| scatter::sparse_to_dense(op, false)),
     OpDef::new("tfl.split", join::split),
     OpDef::new("tfl.split_v", join::split_v),
-    OpDef::new("tfl.squeeze", shape::squeeze),
+    OpDef::new("tfl.squeeze", squeeze),
     OpDef::new("tfl.strided_slice", |op| slice::strided_slice(op, Shrinking::Clamped)),
     OpDef::new("tfl.tile", view::tile),
     OpDef::new("tfl.transpose", view::transpose),
@@ -60,6 +61,17 @@ fn reshape(op: &mut Prepare) -> Result<Step> {
         Some(declared) => shape::reshape_to(op, declared.shape().to_vec()),
         None => shape::reshape(op),
     }
+}
+
+/// The converter folds away a squeeze between equal ranked types, so no kernel sees its axes (`tfl_ops.cc`).
+fn squeeze(op: &mut Prepare) -> Result<Step> {
+    let [input] = op.operands()?;
+    let dims = |ty: &Type| ty.as_tensor()?.dims.clone();
+    let (from, to) = (op.ir().operands.first().and_then(|&value| dims(&op.type_of(value))), dims(op.result_type(0)?));
+    if from.is_some() && from == to && !op.module().is_flatbuffer {
+        return shape::reshape_to(op, input.shape().to_vec());
+    }
+    shape::squeeze(op)
 }
 
 /// `one_hot.cc` compares only the low 32 bits of an index.
