@@ -83,7 +83,7 @@ impl Segment {
 }
 
 enum Weights {
-    Narrow(PackedInt, Vec<i32>),
+    Narrow(Box<PackedInt>, Vec<i32>),
     /// For 16-bit inputs, whose sums take 64 bits.
     Wide(Vec<i8>, Vec<i64>),
 }
@@ -102,7 +102,7 @@ impl IntegerProduct {
     pub fn new(weights: Ints, zero_points: [i32; 2], depth: usize, bias: Vec<i32>, segments: Vec<Segment>) -> Self {
         let ([zero_point, of_weights], outputs) = (zero_points, bias.len());
         let packed = PackedInt::new(weights, Layout::transposed(depth, outputs), &[of_weights]);
-        IntegerProduct { weights: Weights::Narrow(packed, bias), depth, outputs, zero_point, segments }
+        IntegerProduct { weights: Weights::Narrow(packed.into(), bias), depth, outputs, zero_point, segments }
     }
 
     /// For 16-bit inputs, which have no zero point.

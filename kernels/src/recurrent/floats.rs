@@ -31,7 +31,7 @@ impl Activation {
 enum Weights {
     Float(PackedF32),
     /// With a scale for each output.
-    Hybrid(PackedInt, Vec<f32>, Scheme),
+    Hybrid(Box<PackedInt>, Vec<f32>, Scheme),
     /// The diagonals of square matrices, one after another.
     Diagonal(Vec<f32>),
 }
@@ -53,7 +53,7 @@ impl Linear {
     pub fn hybrid(weights: &[i8], scales: Vec<f32>, scheme: Scheme) -> Linear {
         let (depth, outputs) = (weights.len() / scales.len(), scales.len());
         let packed = PackedInt::new(Ints::I8(weights), Layout::transposed(depth, outputs), &[]);
-        Linear { weights: Weights::Hybrid(packed, scales, scheme), depth, outputs }
+        Linear { weights: Weights::Hybrid(packed.into(), scales, scheme), depth, outputs }
     }
 
     pub fn diagonal(diagonals: Vec<f32>, depth: usize) -> Linear {

@@ -62,33 +62,32 @@ impl IntegerSvdf {
         self.feature.apply(Ints::I8(input), &mut features);
         // Micro adds the zero point after it saturates, so the sum may wrap.
         push(old, state, memory, features.iter().map(|&x| T::wrap(x.clamp(T::MIN, T::MAX) + state_zero_point)));
+        // The usual lengths get loops of their own, which the compiler unrolls.
         vectorized(
             #[inline(always)]
-            || {
-                for (sums, state) in sums.chunks_exact_mut(self.bias.len()).zip(state.chunks_exact(self.time.len())) {
-                    let units = state.chunks_exact(unit).zip(self.time.chunks_exact(unit)).zip(&self.bias);
-                    for (sum, ((state, time), &bias)) in sums.iter_mut().zip(units) {
-                        *sum = dot(time, state, state_zero_point).wrapping_add(bias);
-                    }
-                }
+            || match unit {
+                8 => self.filter(state, state_zero_point, 8, &mut sums),
+                16 => self.filter(state, state_zero_point, 16, &mut sums),
+                32 => self.filter(state, state_zero_point, 32, &mut sums),
+                _ => self.filter(state, state_zero_point, unit, &mut sums),
             },
         );
         rescale_all(&self.rescale, &mut sums);
         out.iter_mut().zip(sums.iter()).for_each(|(y, sum)| *y = saturate(sum.saturating_add(self.zero_point)));
     }
-}
 
-/// Memories are short, and usually a multiple of eight.
-#[inline(always)]
-fn dot<T: Code>(weights: &[i16], codes: &[T], zero_point: i32) -> i32 {
-    let term = |(&weight, &code): (&i16, &T)| i32::from(weight) * (code.into() - zero_point);
-    let ((weights, last_weights), (codes, last_codes)) = (weights.as_chunks::<8>(), codes.as_chunks::<8>());
-    let mut lanes = [0i32; 8];
-    for (weights, codes) in weights.iter().zip(codes) {
-        lanes.iter_mut().zip(weights.iter().zip(codes)).for_each(|(lane, pair)| *lane = lane.wrapping_add(term(pair)));
+    /// The bias plus the products of each `unit` values of the state with their time weights.
+    #[inline(always)]
+    fn filter<T: Code>(&self, state: &[T], zero_point: i32, unit: usize, sums: &mut [i32]) {
+        for (sums, state) in sums.chunks_exact_mut(self.bias.len()).zip(state.chunks_exact(self.time.len())) {
+            let units = state.chunks_exact(unit).zip(self.time.chunks_exact(unit)).zip(&self.bias);
+            for (sum, ((state, time), &bias)) in sums.iter_mut().zip(units) {
+                let terms =
+                    time.iter().zip(state).map(|(&weight, &code)| i32::from(weight) * (code.into() - zero_point));
+                *sum = terms.fold(bias, i32::wrapping_add);
+            }
+        }
     }
-    let sum = lanes.into_iter().fold(0, i32::wrapping_add);
-    last_weights.iter().zip(last_codes).map(term).fold(sum, i32::wrapping_add)
 }
 
 /// Drops the oldest value of each filter, and appends its newest.

@@ -4,8 +4,8 @@ use kernels::numeric::fft::Kind;
 
 use crate::Result;
 use crate::error::ensure;
+use crate::ops::common::numeric::fft;
 use crate::ops::common::numeric::random::{Distribution, Seeds};
-use crate::ops::common::numeric::{fft, sizes};
 use crate::ops::{OpDef, Prepare, Step};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -18,14 +18,14 @@ pub(super) const OPS: &[OpDef] = &[
 fn rfft2d(op: &mut Prepare) -> Result<Step> {
     let [_, lengths] = op.operands()?;
     ensure!(lengths.shape() == [2], "expected two lengths as `fft_length`, found {lengths}");
-    let lengths = sizes(op, 1)?;
+    let lengths = op.shape_operand(1, "fft_length")?;
     ensure!(!lengths.contains(&0), "expected a positive `fft_length`, found {lengths:?}");
     fft::transform(op, Kind::RealForward, &lengths)
 }
 
 fn random(op: &mut Prepare, distribution: Distribution) -> Result<Step> {
     op.operands::<1>()?;
-    let (spec, seeds) = (op.result(sizes(op, 0)?)?, Seeds::of(op)?);
+    let (spec, seeds) = (op.result(op.shape_operand(0, "shape")?)?, Seeds::of(op)?);
     ensure!(spec.dtype().is_float(), "expected a float result, found {spec}");
     Ok(Step::general(move |context, _| {
         let mut result = context.tensor(&spec)?;
