@@ -326,11 +326,23 @@ func.func @main(%a: tensor<2x4xi1>, %b: tensor<4xi1>) -> (tensor<2x4xi1>, tensor
 // -----
 
 // case: strings
-// peer: reference
-func.func @main(%a: tensor<3x1x!tf_type.string>, %b: tensor<3x!tf_type.string>) -> (tensor<3x1xi1>, tensor<3x3xi1>) {
-  %0 = "tfl.equal"(%a, %a) : (tensor<3x1x!tf_type.string>, tensor<3x1x!tf_type.string>) -> tensor<3x1xi1>
-  %1 = "tfl.not_equal"(%a, %b) : (tensor<3x1x!tf_type.string>, tensor<3x!tf_type.string>) -> tensor<3x3xi1>
-  return %0, %1 : tensor<3x1xi1>, tensor<3x3xi1>
+// peer: tensorflow
+func.func @main() -> tensor<3xi1> {
+  %0 = "tf.Const"() {value = dense<["a", "", "ab"]> : tensor<3x!tf_type.string>} : () -> tensor<3x!tf_type.string>
+  %1 = "tf.Const"() {value = dense<["a", "b", "ab"]> : tensor<3x!tf_type.string>} : () -> tensor<3x!tf_type.string>
+  %2 = "tf.Equal"(%0, %1) : (tensor<3x!tf_type.string>, tensor<3x!tf_type.string>) -> tensor<3xi1>
+  return %2 : tensor<3xi1>
+}
+
+// -----
+
+// case: tfl_strings
+// like: strings
+func.func @main() -> tensor<3xi1> {
+  %0 = "arith.constant"() {value = dense<["a", "", "ab"]> : tensor<3x!tf_type.string>} : () -> tensor<3x!tf_type.string>
+  %1 = "arith.constant"() {value = dense<["a", "b", "ab"]> : tensor<3x!tf_type.string>} : () -> tensor<3x!tf_type.string>
+  %2 = "tfl.equal"(%0, %1) : (tensor<3x!tf_type.string>, tensor<3x!tf_type.string>) -> tensor<3xi1>
+  return %2 : tensor<3xi1>
 }
 
 // -----

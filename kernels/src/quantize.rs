@@ -240,6 +240,31 @@ mod tests {
         (Storage::U16, 0, 65535),
     ];
 
+    /// The vector kernel estimates quotients, so the values on each side of every tie matter most.
+    #[test]
+    fn bytes_are_right_around_every_tie() {
+        for (step, rounding) in (1..400).zip([Rounding::Away, Rounding::Even, Rounding::Away].into_iter().cycle()) {
+            let (storage, min, max) = RANGES[step % 2 * 2];
+            let affine = Affine { scale: step as f32 * 0.0079, zero_point: min + step as i64 * 37 % 255, min, max };
+            for ulps in -24..24 {
+                let near = |code: i32| ((code as f32 + 0.5) * affine.scale).to_bits().wrapping_add_signed(ulps);
+                // Each has a block to itself, so that no neighbour sends it to the exact path.
+                let mut input = vec![0.0; 32 * 40];
+                input
+                    .iter_mut()
+                    .step_by(32)
+                    .zip((-260..260).step_by(13))
+                    .for_each(|(x, code)| *x = f32::from_bits(near(code + step as i32 % 13)));
+                let [fast, plain] = [Isa::active(), Isa::SCALAR].map(|isa| {
+                    let mut out = vec![0; input.len()];
+                    quantize_run(isa, &affine, rounding, storage, &input, &mut out);
+                    out
+                });
+                assert!(fast == plain, "{affine:?} {rounding:?} {ulps}");
+            }
+        }
+    }
+
     proptest! {
         #![proptest_config(crate::pointwise::seeded())]
 

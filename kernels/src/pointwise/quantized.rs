@@ -3,6 +3,7 @@
 use bytemuck::Pod;
 use num_traits::AsPrimitive;
 
+use super::estimate::Estimate;
 use super::gemmlowp::reciprocal;
 use crate::elementwise::tuned::zip;
 use crate::elementwise::{Binary, Direction, Kind};
@@ -237,13 +238,21 @@ impl Formula {
                 )
             };
         }
+        let is_signed = Into::<i32>::into(AsPrimitive::<T>::as_(-1)) < 0;
         let is_small = size_of::<T>() == 1 || (types.lhs.zero_point, types.rhs.zero_point) == (0, 0);
         Some(match self {
             Formula::Sum { combine, headroom, terms, total, shortcut } if combine != Combine::SquaredDifference => {
+                // Each side is off by less than 1.5 units of the sum, and the first rounding of the total by less than 1.
+                let estimate =
+                    (size_of::<T>() == 1).then(|| Estimate::new(types, is_signed, combine.sign(), 4.0 * total.real));
                 let term = |rescale| Scaler::term(rescale, headroom, shortcut);
                 let (lhs, rhs, total, sign) =
                     (term(terms[0])?, term(terms[1])?, Scaler::new(total, 32)?, combine.sign());
-                stored!(|a, b| total.apply(lhs.apply(a).wrapping_add(rhs.apply(b).wrapping_mul(sign))))
+                let exact = stored!(|a, b| total.apply(lhs.apply(a).wrapping_add(rhs.apply(b).wrapping_mul(sign))));
+                match estimate.flatten() {
+                    Some(estimate) => estimate.before(isa, exact),
+                    None => exact,
+                }
             }
             Formula::LinearSum { factors, shift } => {
                 stored!(|a, b| Formula::LinearSum { factors, shift }.trace(a, b, |_, _| {}))
@@ -363,6 +372,27 @@ mod tests {
     use proptest::{num, prop_assert_eq, proptest, sample::select};
 
     use super::*;
+
+    #[test]
+    fn estimated_sums_are_right_on_every_pair() {
+        let (a, b): (Vec<u8>, Vec<u8>) = (0..=u16::MAX).map(|pair| (pair as u8, (pair >> 8) as u8)).unzip();
+        for case in 1..48 {
+            let (kind, min) = [(Kind::Signed(8), -128), (Kind::Unsigned(8), 0)][case as usize % 2];
+            let side = |scale, turn: i64| Affine { scale, zero_point: min + case * turn % 256, min, max: min + 255 };
+            let types = Types {
+                lhs: side(0.05, 37),
+                rhs: side(0.003 * case as f32, 101),
+                result: side(0.01 * (1 + case % 19) as f32, 59),
+            };
+            let combine = if case % 3 == 0 { Combine::Sub } else { Combine::Add };
+            let shortcut = (case % 5 < 2).then_some(Shortcut { is_folded: case % 5 == 0, block: 8 });
+            let formula = Formula::sum(&types, combine, 20, Rounding::Double, false).with_shortcut(shortcut);
+            let (mut tuned, mut plain) = (vec![0; a.len()], vec![0; a.len()]);
+            formula.on(types, [kind; 3]).apply([&a, &b], &mut tuned);
+            formula.plain(types, [kind; 3]).apply([&a, &b], &mut plain);
+            assert!(tuned == plain, "{types:?}");
+        }
+    }
 
     proptest! {
         #![proptest_config(crate::pointwise::seeded())]
