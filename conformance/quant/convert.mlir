@@ -52,6 +52,7 @@ func.func @main(%a: !q0, %b: !q1) -> (!q2, !q3, !q4, !q5) {
 
 // case: tfl_dequantize
 // peer: reference
+// profiles: optimized xnnpack
 !q0 = tensor<43x!quant.uniform<u8:f32, 0.1:130>>
 !q1 = tensor<43x!quant.uniform<i16:f32, 0.001>>
 func.func @main(%a: !q0, %b: !q1, %c: tensor<43xf16>) -> (tensor<43xf32>, tensor<43xf32>, tensor<43xf32>) {

@@ -7,7 +7,7 @@ use super::quantized::Types;
 use crate::elementwise::Binary;
 use crate::simd::Isa;
 
-const BLOCK: usize = 128;
+const BLOCK: usize = 32;
 
 /// `(a · factors[0] + b · factors[1] + offset) >> shift`, for bytes read as unsigned after `flip`.
 #[derive(Clone, Copy)]

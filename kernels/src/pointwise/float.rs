@@ -10,6 +10,7 @@ use num_traits::AsPrimitive;
 use super::Bounds;
 use crate::elementwise::tuned::{Real, map};
 use crate::elementwise::{Kind, Unary, exp_f32, tanh_f32};
+use crate::float::canonical_f32;
 use crate::simd::Isa;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,7 +89,7 @@ impl FloatFunction {
             FloatFunction::Clamp(bounds) => map(isa, move |x: f32| FloatFunction::Clamp(bounds).at(x)),
             FloatFunction::LeakyRelu(alpha) => map(isa, move |x: f32| FloatFunction::LeakyRelu(alpha).at(x)),
             FloatFunction::HardSwish => map(isa, |x: f32| FloatFunction::HardSwish.at(x)),
-            FloatFunction::Rsqrt => map(isa, |x: f32| FloatFunction::Rsqrt.at(x)),
+            FloatFunction::Rsqrt => map(isa, |x: f32| canonical_f32(FloatFunction::Rsqrt.at(x))),
             FloatFunction::Square => map(isa, |x: f32| FloatFunction::Square.at(x)),
             FloatFunction::Exp => around(isa, |x| x, exp_f32, |_, y| y),
             FloatFunction::Tanh => around(isa, |x| x, tanh_f32, |_, y| y),

@@ -402,7 +402,7 @@ mod tests {
             (kind, min, max, headroom) in select(vec![
                 (Kind::Signed(8), -128, 127, 20), (Kind::Unsigned(8), 3, 200, 20), (Kind::Signed(16), -32768, 32767, 15),
             ]),
-            scales in [select(vec![0.5f32, 0.25, 0.037, 0.0041]), 0.001f32..0.5, 0.01f32..1.0],
+            scales in [0.001f32..0.5, 0.001f32..0.5, 0.01f32..1.0],
             zero_points in [0i64..3, 0i64..3, 0i64..100],
             [a, b] in [vec(num::u8::ANY, 134), vec(num::u8::ANY, 134)],
         ) {

@@ -116,6 +116,12 @@ fn trace_quantize(affine: &Affine, x: f32, rounding: Rounding, trace: &mut Trace
     trace.note(format_args!("clamped to [{}, {}]", affine.min, affine.max), affine.quantize(x, rounding));
 }
 
+pub(super) fn trace_stored(affine: &Affine, stored: i64, trace: &mut Trace) {
+    trace.note("q", stored);
+    trace.note("scale", affine.scale);
+    trace.note("zero point", affine.zero_point);
+}
+
 /// Dequantizes an operand of `shape` to f32.
 pub(super) fn dequantize(op: &mut Prepare, quant: &Quantization, shape: &[usize]) -> Result<Step> {
     let grid = grid(quant, shape)?;
@@ -124,9 +130,7 @@ pub(super) fn dequantize(op: &mut Prepare, quant: &Quantization, shape: &[usize]
         move |inputs, index, trace| {
             let (shape, position) = (inputs[0].shape(), position(inputs[0].shape(), index));
             let (affine, stored) = (quant.affine(quant.channel(shape, position)), inputs[0].get(position).to_i64());
-            trace.note("q", stored);
-            trace.note("scale", affine.scale);
-            trace.note("zero point", affine.zero_point);
+            trace_stored(&affine, stored, trace);
             trace.note("(q - zero point) * scale", affine.dequantize(stored));
             Ok(())
         }

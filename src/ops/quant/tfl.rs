@@ -13,7 +13,7 @@ use crate::{DType, Error, ErrorKind, Quantization, Result};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tfl.quantize", quantize).role(Role::Quantize).rules(&[&FROM_FLOAT, &FROM_INT8, &FROM_INT16]),
-    OpDef::new("tfl.dequantize", dequantize).role(Role::Quantize),
+    OpDef::new("tfl.dequantize", dequantize).role(Role::Quantize).rules(&[&TO_FLOAT]),
     OpDef::new("tfl.NumericVerify", numeric_verify),
 ];
 
@@ -39,6 +39,13 @@ const FROM_INT16: Rule = Rule {
     about: "The rounding of a requantization from or to any type but one of 8 bits.",
     choices: requantize::Rounding::NAMES,
     builtin: ["double", "double", "double", "double", "single"],
+};
+
+const TO_FLOAT: Rule = Rule {
+    name: "dequantize.float",
+    about: "How one scale is applied: `subtract` is (q - z) * s; `offset-blocks` is q * s - z * s in blocks of 8.",
+    choices: &["subtract", "offset-blocks"],
+    builtin: ["subtract", "offset-blocks", "subtract", "subtract", "subtract"],
 };
 
 fn quantize(op: &mut Prepare) -> Result<Step> {
@@ -161,9 +168,37 @@ fn dequantize(op: &mut Prepare) -> Result<Step> {
     }
     let from = quantization(&operand, "or f16 operand")?.clone();
     if result.dtype() == DType::F32 {
+        let has_offset = from.scales.len() == 1 && from.zero_points[0] != 0 && from.storage.bits() <= 16;
+        if has_offset && op.rule(&TO_FLOAT) == "offset-blocks" {
+            return dequantize_in_blocks(op, &operand, from.affine(0));
+        }
         return convert::dequantize(op, &from, operand.shape());
     }
     Ok(each_element(move |position, q| from.affine(from.channel(operand.shape(), position)).dequantize(q.to_i64())))
+}
+
+/// The vector loop of `optimized/optimized_ops.h` rounds both products. Its tail is the reference.
+fn dequantize_in_blocks(op: &mut Prepare, operand: &Spec, from: Affine) -> Result<Step> {
+    let split = operand.len() - operand.len() % 8;
+    let body = move |stored: i64| stored as f32 * from.scale - from.zero_point as f32 * from.scale;
+    op.explain(|| {
+        move |inputs, index, trace| {
+            let position = position(inputs[0].shape(), index);
+            let stored = inputs[0].get(position).to_i64();
+            convert::trace_stored(&from, stored, trace);
+            if position < split {
+                trace.note("q * scale - zero point * scale", body(stored));
+            } else {
+                trace.note("(q - zero point) * scale", from.dequantize(stored));
+            }
+            Ok(())
+        }
+    });
+    let map = code_map(operand, &operand.with_element(DType::U32), move |stored| body(stored).to_bits().into())?;
+    Ok(Step::unary(move |x, out| {
+        map.apply(x.bytes(), out.bytes_mut());
+        (split..x.len()).for_each(|position| out.set(position, from.dequantize(x.get(position).to_i64())));
+    }))
 }
 
 /// The dequantized input less its float reference. With `log_if_failed`, a difference of more than `tolerance` steps
