@@ -61,15 +61,11 @@ enum IntEngine {
 impl ConvInt {
     /// `zero_points` has one for each output channel, or one for all, or none.
     pub fn new(geometry: Geometry, direction: Direction, filter: Ints, layout: Layout, zero_points: &[i32]) -> ConvInt {
-        let (mut values, mut reach) = (Vec::with_capacity(layout.depth * layout.columns), 0);
-        for column in 0..layout.columns {
-            let zero_point = zero_points.get(column).or(zero_points.first()).copied().unwrap_or(0);
-            values.extend(
-                (0..layout.depth).map(|k| filter.get(layout.position(k, column)).wrapping_sub(zero_point) as i16),
-            );
-            reach =
-                reach.max(values[column * layout.depth..].iter().map(|value| u64::from(value.unsigned_abs())).sum());
-        }
+        let (values, reach) = match filter {
+            Ints::I8(filter) => centered_columns(filter, layout, zero_points),
+            Ints::U8(filter) => centered_columns(filter, layout, zero_points),
+            Ints::I16(filter) => centered_columns(filter, layout, zero_points),
+        };
         let layout = Layout::transposed(layout.depth, layout.columns);
         // Widening in the kernel costs a little, and halves what a product with few rows must fetch.
         let narrow = geometry.pixels() < 100 && !geometry.is_depthwise();
@@ -132,4 +128,20 @@ impl ConvInt {
             }
         });
     }
+}
+
+/// Each column less its zero point, one after the other, and the largest sum of the magnitudes in one.
+fn centered_columns<T: Copy + Into<i16>>(filter: &[T], layout: Layout, zero_points: &[i32]) -> (Vec<i16>, u64) {
+    let (mut values, mut reach) = (vec![0i16; layout.depth * layout.columns], 0);
+    for (column, out) in values.chunks_exact_mut(layout.depth.max(1)).enumerate() {
+        let zero_point = zero_points.get(column).or(zero_points.first()).map_or(0, |&zero_point| zero_point as i16);
+        let (weights, center) =
+            (&filter[layout.position(0, column)..], |weight: T| weight.into().wrapping_sub(zero_point));
+        match layout.depth_stride {
+            1 => out.iter_mut().zip(weights).for_each(|(out, &weight)| *out = center(weight)),
+            stride => out.iter_mut().enumerate().for_each(|(k, out)| *out = center(weights[k * stride])),
+        }
+        reach = reach.max(out.iter().map(|value| u64::from(value.unsigned_abs())).sum());
+    }
+    (values, reach)
 }

@@ -20,9 +20,9 @@ pub(super) fn run<W: Tuned>(panels: Panels<W>, call: &Call<W>, out: &mut [u8]) {
         let cycles = rows * panels.cycles_per_row();
         return split(out, row_bytes, cycles, &|first, out| run_rows(panels, call, first, out));
     }
-    // A single row is shared by columns. It uses each weight once, so it is slower for each.
+    // A single row is shared by columns. It uses each weight once, so fetching them sets its time.
     call.deliver(0, out, |sums| {
-        split(sums, 4 * PANEL, 4 * panels.cycles_per_row(), &|unit, sums| {
+        split(sums, 4 * PANEL, size_of_val(panels.values) / 16, &|unit, sums| {
             let values = &panels.values[4 * unit * panels.cut.panel_len::<W>()..];
             let part = Panels { cut: Cut { columns: sums.len(), ..panels.cut }, values };
             multiply(part, &Call { epilogue: call.epilogue.skip(4 * PANEL * unit), ..*call }, 0, sums);

@@ -97,16 +97,18 @@ impl Rows {
         Rows { first: 0, count, width: usize::MAX, pixel_step: step, line_step: 0 }
     }
 
-    /// The origin of each row in the input, without end.
+    /// Writes the origins in the input of the rows from `row` on.
     #[inline(always)]
-    pub fn origins(self) -> impl FnMut() -> usize {
-        let (mut line, mut x) = (self.first / self.width * self.line_step, self.first % self.width);
-        move || {
-            if x == self.width {
-                (line, x) = (line + self.line_step, 0);
+    pub fn origins(&self, row: usize, mut out: &mut [usize]) {
+        let pixel = self.first + row;
+        let (mut line, mut x) = (pixel / self.width * self.line_step, pixel % self.width);
+        while !out.is_empty() {
+            let (now, later) = out.split_at_mut(out.len().min(self.width - x));
+            let mut origin = line + x * self.pixel_step;
+            for out in now {
+                (*out, origin) = (origin, origin + self.pixel_step);
             }
-            x += 1;
-            line + (x - 1) * self.pixel_step
+            (line, x, out) = (line + self.line_step, 0, later);
         }
     }
 }
@@ -127,9 +129,10 @@ pub struct Task<'a, W: Weight> {
 impl<W: Weight> Task<'_, W> {
     /// The kernel for any CPU. Its loops over a panel are left for the compiler to vectorize.
     pub fn run_portable(&self, out: &mut [W::Sum]) {
-        let (mut origins, panel_len) = (self.rows.origins(), self.terms.depth() * PANEL);
-        for out in out.chunks_mut(self.out_step).take(self.rows.count) {
-            let input = &self.input[origins()..];
+        let (mut origin, panel_len) = ([0], self.terms.depth() * PANEL);
+        for (row, out) in out.chunks_mut(self.out_step).take(self.rows.count).enumerate() {
+            self.rows.origins(row, &mut origin);
+            let input = &self.input[origin[0]..];
             for (index, out) in out[..self.columns].chunks_mut(PANEL).enumerate() {
                 let mut sums = [W::Sum::zeroed(); PANEL];
                 if self.epilogue.accumulate {

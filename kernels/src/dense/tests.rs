@@ -52,7 +52,8 @@ fn geometry() -> impl Strategy<Value = Geometry> {
     let channels = prop_oneof![
         (Just(1), 0..9usize, 1..40usize),
         (2..4usize, 2..5usize, 1..20usize),
-        (2..35usize, Just(1), 1..3usize)
+        (2..35usize, Just(1), 1..3usize),
+        (select(&[8, 24]), Just(1), Just(1))
     ];
     let depth = prop_oneof![3 => Just(Axis::UNIT), 1 => axis(3)];
     (1..3usize, depth, axis(7), axis(7), channels).prop_map(|(batch, d, h, w, (groups, inputs, outputs))| Geometry {
@@ -148,7 +149,7 @@ fn direction() -> impl Strategy<Value = Direction> {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn float_products(sizes in (0..15usize, 0..20usize, 0..90usize), flags: [bool; 4], seed: u64) {

@@ -1,9 +1,10 @@
 //! Sharing the output of one kernel among threads, where that pays.
 
+use std::ops::Range;
 use std::sync::Mutex;
 
 /// The cycles of work that pay for handing a piece to another thread.
-const GRAIN: usize = 60_000;
+const GRAIN: usize = 8_000;
 
 /// Cuts `out` into pieces of whole `unit`s, and calls `body` with each piece and the index of its first unit.
 /// `cycles` estimates the whole work. No bit depends on where the cuts fall.
@@ -15,16 +16,24 @@ pub(super) fn split<T: Send>(out: &mut [T], unit: usize, cycles: usize, body: &(
         return body(0, out);
     }
     // Several pieces for each thread let the caller make up for a helper that wakes late.
-    let share = units.div_ceil(threads * (worthwhile / (4 * threads)).clamp(1, 4));
+    let share = units.div_ceil(threads * (worthwhile / (16 * threads)).clamp(1, 4));
     let pieces = Mutex::new(out.chunks_mut(share * unit).enumerate());
-    let next = || pieces.lock().ok()?.next();
-    let work = || {
-        while let Some((index, piece)) = next() {
+    // The caller works from the front and the others from the back, so that from one layer to the next the same part
+    // of an image tends to stay in the same cache.
+    let next =
+        |thread| pieces.lock().ok().and_then(|mut pieces| if thread == 0 { pieces.next() } else { pieces.next_back() });
+    fan_out(0..threads, &|thread| {
+        while let Some((index, piece)) = next(thread) {
             body(index * share, piece);
         }
-    };
-    rayon::in_place_scope(|scope| {
-        (1..threads).for_each(|_| scope.spawn(|_| work()));
-        work();
     });
+}
+
+/// Calls `work` with each number in parallel, the first on this thread. Unlike a scope, it allocates nothing.
+fn fan_out(threads: Range<usize>, work: &(dyn Fn(usize) + Sync)) {
+    if threads.len() == 1 {
+        return work(threads.start);
+    }
+    let middle = threads.start.midpoint(threads.end);
+    rayon::join(|| fan_out(threads.start..middle, work), || fan_out(middle..threads.end, work));
 }

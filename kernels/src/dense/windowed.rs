@@ -20,6 +20,8 @@ pub(super) struct Windowed<W> {
     depthwise: bool,
     /// Those of the band. A depthwise convolution repeats each input channel for each of its outputs.
     channels: usize,
+    /// The pixels that make one row of the product.
+    fold: usize,
     /// The lines of output that one band serves.
     lines: usize,
     row_len: usize,
@@ -28,7 +30,7 @@ pub(super) struct Windowed<W> {
 }
 
 impl<W: Tuned> Windowed<W> {
-    /// Fails where strides or dilations would make a band far larger than the input.
+    /// Fails where strides or dilations would make a band far larger than the input and the output.
     pub fn new(geometry: &Geometry, values: &[W], layout: Layout) -> Option<Windowed<W>> {
         let [d, h, w] = geometry.axes;
         let depthwise = geometry.is_depthwise();
@@ -37,7 +39,7 @@ impl<W: Tuned> Windowed<W> {
         let line_bytes = row_len.checked_mul(h.stride)?.checked_mul(d.window * size_of::<W::Input>())?;
         let lines = h.output.div_ceil(h.output.div_ceil((BAND_BYTES / line_bytes).max(4)));
         let plane_len = h.span(lines)?.checked_mul(row_len)?;
-        let image = (h.input * w.input).saturating_mul(channels);
+        let image = h.input * w.input * geometry.input_channels + h.output * w.output * geometry.output_channels;
         if plane_len.checked_mul(d.window)? > image.saturating_mul(16 * d.window).saturating_add(1 << 20) {
             return None;
         }
@@ -49,21 +51,29 @@ impl<W: Tuned> Windowed<W> {
             let start = row / h.window * plane_len + row % h.window * h.dilation * row_len;
             offsets.extend((0..if joined { 1 } else { w.window }).map(|tap| start + tap * w.dilation * channels));
         }
-        let cut = if depthwise {
+        // A depthwise kernel for integers takes whole panels, so where half of one is left over, two pixels share a row.
+        let half_empty = depthwise && W::STEP == 2 && channels % PANEL == PANEL / 2;
+        let fold = if half_empty && w.stride == 1 && w.output.is_multiple_of(2) { 2 } else { 1 };
+        let packed = if depthwise {
             offsets.resize(offsets.len().next_multiple_of(W::STEP), 0);
-            Cut::whole(layout)
+            let folded = Layout::transposed(layout.depth, fold * channels);
+            let column = |column: usize| (0..layout.depth).map(move |k| values[layout.position(k, column % channels)]);
+            Packed::new(&(0..folded.columns).flat_map(column).collect::<Vec<_>>(), folded, Cut::whole(folded))
         } else {
             let (runs, groups) = (offsets.len(), geometry.groups);
-            Cut { runs, run: layout.depth / runs, groups, columns: layout.columns / groups }
+            Packed::new(
+                values,
+                layout,
+                Cut { runs, run: layout.depth / runs, groups, columns: layout.columns / groups },
+            )
         };
-        let packed = Packed::new(values, layout, cut);
-        Some(Windowed { packed, depthwise, channels, lines, row_len, plane_len, offsets })
+        Some(Windowed { packed, depthwise, channels, fold, lines, row_len, plane_len, offsets })
     }
 
     pub fn run(&self, geometry: &Geometry, call: &Call<W>, out: &mut [u8]) {
         let [d, h, w] = geometry.axes;
         let line_bytes = w.output * geometry.output_channels * call.width();
-        let cycles = geometry.pixels() * self.packed.panels().cycles_per_row();
+        let cycles = geometry.pixels() / self.fold * self.packed.panels().cycles_per_row();
         split(out, line_bytes, cycles, &|first, out| {
             with_scratch(d.window * self.plane_len + PANEL, |band| {
                 let (mut line, mut out) = (first, out);
@@ -109,16 +119,23 @@ impl<W: Tuned> Windowed<W> {
         let (panels, offsets) = (self.packed.panels(), &self.offsets);
         let run = panels.cut.padded_run::<W>();
         let terms = if self.depthwise { Terms::Depthwise { offsets } } else { Terms::Shared { offsets, run } };
-        let (out_step, pixel_bytes) = (panels.columns(), panels.columns() * call.width());
-        let block = call.convert.map_or(out.len() / pixel_bytes, |_| panels.rows_per_block(out_step * 4));
-        let (pixel_step, line_step) = (w.stride * self.channels, h.stride * self.row_len);
-        for (index, out) in out.chunks_mut(block * pixel_bytes).enumerate() {
-            let rows =
-                Rows { first: index * block, count: out.len() / pixel_bytes, width: w.output, pixel_step, line_step };
+        let (out_step, row_bytes) = (panels.columns(), panels.columns() * call.width());
+        let block = call.convert.map_or(out.len() / row_bytes, |_| panels.rows_per_block(out_step * 4));
+        let (pixel_step, line_step) = (self.fold * w.stride * self.channels, h.stride * self.row_len);
+        for (index, out) in out.chunks_mut(block * row_bytes).enumerate() {
+            let rows = Rows {
+                first: index * block,
+                count: out.len() / row_bytes,
+                width: w.output / self.fold,
+                pixel_step,
+                line_step,
+            };
             let (columns, epilogue) = (panels.cut.columns, call.epilogue);
             let task = Task { input: band, rows, terms, panels: panels.values, columns, out_step, epilogue };
             let group_step = geometry.input_channels / geometry.groups;
-            call.deliver(first_pixel + rows.first, out, |sums| panels.multiply(call.isa, &task, group_step, sums));
+            call.deliver(first_pixel + self.fold * rows.first, out, |sums| {
+                panels.multiply(call.isa, &task, group_step, sums)
+            });
         }
     }
 }

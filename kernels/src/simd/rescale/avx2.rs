@@ -105,7 +105,8 @@ fn run<V: Vector>(blocks: &[[V; 4]], target: Target, sums: &[i32], out: &mut [u8
     for (first, block) in blocks.iter().enumerate() {
         let mut at = first;
         while at < sums.len() {
-            out[at] = convert(block, &sums[at]);
+            // Otherwise the compiler copies the block, which is larger than the registers, to the stack first.
+            out[at] = convert(std::hint::black_box(block), &sums[at]);
             at += blocks.len();
         }
     }
