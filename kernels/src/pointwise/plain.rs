@@ -75,7 +75,8 @@ impl Arithmetic {
     fn plain(self, kind: Kind, bounds: Bounds) -> Option<Binary> {
         if kind.is_float() {
             let defined = self != Arithmetic::RightShift;
-            return defined.then(|| Binary::real(kind, kind, move |[a, b]| bounds.clamp(self.real(kind, a, b))));
+            return defined
+                .then(|| Binary::real(kind, kind, move |[a, b]| bounds.clamp(kind.round(self.real(kind, a, b)))));
         }
         if let Some(op) = self.counterpart().filter(|_| bounds == Bounds::NONE && kind != Kind::Bool) {
             return op.on(kind);
