@@ -443,3 +443,12 @@ func.func @main(%x: tensor<24x2x!quant.uniform<u8:f32, 0.0078125:128>>, %h: tens
 // peer: micro
 // file: models/svdf_int8_state.tflite
 // steps: 2
+
+// -----
+
+// case: basic_lstm_variables
+// peer: reference
+// file: models/basic_lstm.tflite
+// steps: 3
+// tolerance: 1e-5
+// A basic cell of two units, whose previous activation and state are variable tensors.

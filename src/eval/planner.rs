@@ -131,7 +131,9 @@ impl<'a> Planner<'a> {
             let Some(&slot) = inputs.get(position).filter(|&&slot| self.types[slot] != Type::None) else { continue };
             let variable = if self.variables.contains(&slot) {
                 Some(slot)
-            } else if let Some((variable, read)) = self.state_from_constant(slot, nodes)? {
+            } else if def.constants_are_state
+                && let Some((variable, read)) = self.state_from_constant(slot, nodes)?
+            {
                 inputs[position] = read;
                 Some(variable)
             } else {

@@ -33,6 +33,7 @@ pub(crate) struct OpDef {
     pub general: bool,
     pub strided: bool,
     pub state: &'static [usize],
+    pub constants_are_state: bool,
     pub bias: Option<[usize; 3]>,
     pub rules: &'static [&'static Rule],
 }
@@ -40,7 +41,17 @@ pub(crate) struct OpDef {
 impl OpDef {
     /// An op that is prepared once the shapes of its operands are known: when planning, or else at run time.
     pub const fn new(name: &'static str, prepare: PrepareFn) -> OpDef {
-        OpDef { name, prepare, role: Role::Compute, general: false, strided: false, state: &[], bias: None, rules: &[] }
+        OpDef {
+            name,
+            prepare,
+            role: Role::Compute,
+            general: false,
+            strided: false,
+            state: &[],
+            constants_are_state: true,
+            bias: None,
+            rules: &[],
+        }
     }
 
     /// An op that takes values of any kind and shape, such as a call, a loop or a read of a variable.
@@ -65,6 +76,11 @@ impl OpDef {
     /// The operands that the op updates. Its step has one more output for each that is present, of the same type.
     pub const fn state(self, operands: &'static [usize]) -> OpDef {
         OpDef { state: operands, ..self }
+    }
+
+    /// As [`OpDef::state`], but only a flatbuffer's variable tensors are updated, and constants keep their values.
+    pub const fn variables(self, operands: &'static [usize]) -> OpDef {
+        OpDef { state: operands, constants_are_state: false, ..self }
     }
 
     /// The positions from which the modes find the scale of a plain integer bias.

@@ -21,7 +21,7 @@ const REQUANTIZE: Rule = Rule {
     builtin: ["double-up", "double-up", "double-up", "double-up", "single"],
 };
 
-pub(super) const OPS: &[OpDef] = &[OpDef::new("tfl.basic_lstm", prepare).rules(&[&REQUANTIZE])];
+pub(super) const OPS: &[OpDef] = &[OpDef::new("tfl.basic_lstm", prepare).variables(&[1, 4]).rules(&[&REQUANTIZE])];
 
 fn prepare(op: &mut Prepare) -> Result<Step> {
     let [input, hidden, weights, bias, cell] = op.operands()?;
@@ -48,6 +48,7 @@ fn prepare(op: &mut Prepare) -> Result<Step> {
         return Ok(Step::kernel(move |inputs, outputs| {
             let (joined, out) = split(inputs, outputs)?;
             basic_lstm::float(&weights, &bias, joined, out);
+            keep_state(outputs);
             Ok(())
         }));
     }
@@ -63,8 +64,15 @@ fn prepare(op: &mut Prepare) -> Result<Step> {
     Ok(Step::kernel(move |inputs, outputs| {
         let (joined, out) = split(inputs, outputs)?;
         basic_lstm::quantized(&product, joined, out);
+        keep_state(outputs);
         Ok(())
     }))
+}
+
+/// LiteRT copies the first two results back into the operands that they replace (`lstm.cc`).
+fn keep_state(outputs: &mut [Tensor]) {
+    let (results, state) = outputs.split_at_mut(4);
+    state.iter_mut().zip(results).for_each(|(state, result)| state.bytes_mut().copy_from_slice(result.bytes()));
 }
 
 /// Joins the input with the previous activation in the third result, and copies the previous state.
@@ -72,7 +80,7 @@ fn split<'a, A: bytemuck::Pod, S: bytemuck::Pod>(
     inputs: &Inputs,
     outputs: &'a mut [Tensor],
 ) -> Result<(&'a [A], Outputs<'a, A, S>)> {
-    let [hidden, cell, joined, sums] = outputs else { return Err(invalid!("expected 4 results")) };
+    let [hidden, cell, joined, sums, _, _] = outputs else { return Err(invalid!("expected 4 results")) };
     let (input, previous) = (inputs[0].as_slice::<A>(), inputs[1].as_slice::<A>());
     let (depth, cells) = (inputs[0].shape()[1], inputs[1].shape()[1]);
     for (batch, row) in joined.as_mut_slice().chunks_exact_mut(depth + cells).enumerate() {
