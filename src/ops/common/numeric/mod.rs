@@ -6,7 +6,6 @@ pub(in crate::ops) mod random;
 
 use num_complex::Complex64;
 
-use crate::ops::Prepare;
 use crate::tensor::{Scalar, Spec, check_memory};
 use crate::{Result, Tensor};
 
@@ -24,9 +23,4 @@ impl Tensor {
 /// Checks that there is room to hold a tensor as scratch of `width` bytes for each element.
 pub(in crate::ops) fn check_scratch(spec: &Spec, width: usize) -> Result<()> {
     check_memory(spec.len().saturating_mul(width), spec)
-}
-
-/// The operand at `position` as a shape.
-pub(in crate::ops) fn sizes(op: &Prepare, position: usize) -> Result<Vec<usize>> {
-    op.shape_operand(position, "the sizes")
 }

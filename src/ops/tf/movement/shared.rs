@@ -10,14 +10,13 @@ use crate::ops::common::movement::operands::check_stored_alike;
 use crate::ops::common::movement::parts::{self, Background};
 use crate::ops::common::movement::slice::{self, Shrinking};
 use crate::ops::common::movement::{join, pad, search, shape, view};
-use crate::ops::{OpDef, Prepare, Role, Step};
+use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::Spec;
 use crate::{DType, Result, Tensor};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.BatchToSpace", |op| Blocks::square(op)?.batch_to_space(op)),
     OpDef::new("tf.BatchToSpaceND", |op| Blocks::of_any_shape(op)?.batch_to_space(op)),
-    OpDef::new("tf.Bitcast", shape::bitcast).role(Role::Storage),
     OpDef::new("tf.BroadcastTo", view::broadcast_to),
     OpDef::new("tf.Concat", |op| concat(op, 1..op.operand_count(), 0)),
     OpDef::new("tf.ConcatV2", concat_v2),
