@@ -56,3 +56,21 @@
 // case: truncated
 // file: models/truncated.tflite
 // error: 2 truncated or corrupt
+
+// -----
+
+// case: typed_result
+// peer: reference
+!x = tensor<16x!quant.uniform<i8:f32, 0.5:1>>
+!y = tensor<16x!quant.uniform<i8:f32, 0.75:-2>>
+func.func @main(%x: !x) -> !y {
+  %0 = tfl.add(%x, %x) {fused_activation_function = "NONE"} : (!x, !x) -> !y
+  return %0 : !y
+}
+
+// -----
+
+// case: untyped_result
+// file: models/untyped_result.json
+// like: typed_result
+// The result of an add has the type of its operands, whatever the file says.

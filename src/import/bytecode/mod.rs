@@ -120,6 +120,11 @@ mod tests {
 
     #[test]
     fn damaged_files_never_panic() {
+        // Unoptimized, nesting to the limit takes more than the 2 MiB of a test's own thread.
+        std::thread::Builder::new().stack_size(8 << 20).spawn(read_damaged_files).unwrap().join().unwrap();
+    }
+
+    fn read_damaged_files() {
         for file in FILES {
             assert!(super::read("whole", file).is_ok());
             for at in 0..file.len() {

@@ -59,7 +59,11 @@ impl Subgraph<'_> {
         let new_shape = if name == "tfl.reshape" { self.new_shape(&inputs, &outputs, new_shape)? } else { None };
         let mut operands = self.operands(if new_shape.is_some() { &inputs[..1] } else { &inputs })?;
         operands.extend(new_shape.map(|shape| self.literal(shape)));
-        let results = self.results(&outputs)?;
+        let results = match (name, operands.as_slice(), outputs.as_slice()) {
+            // These kernels overwrite their result's type (`add.cc`), and old models leave it out.
+            ("tfl.add" | "tfl.sub" | "tfl.div", &[_, rhs], &[output]) => vec![self.result_like(output, rhs)?],
+            _ => self.results(&outputs)?,
+        };
         let mut op = self.op(name, operands, results, attributes);
 
         match name {

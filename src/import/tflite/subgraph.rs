@@ -89,7 +89,14 @@ impl<'a> Subgraph<'a> {
     }
 
     pub fn entry(&self, index: i64) -> Result<Entry<'a>> {
-        Entry::read(&self.tensors, index, &self.model.buffers)
+        Entry::read(&self.tensors, index, &self.model.buffers, None)
+    }
+
+    /// The value of a tensor whose stored type its op sets to that of `like`, whatever the file says.
+    pub fn result_like(&mut self, index: i64, like: ValueId) -> Result<ValueId> {
+        let stored = self.type_of(like).element().map(|element| element.dtype);
+        let entry = Entry::read(&self.tensors, index, &self.model.buffers, stored)?;
+        Ok(self.define(index, entry.ty, entry.name))
     }
 
     pub fn type_of(&self, value: ValueId) -> &Type {

@@ -60,9 +60,12 @@ pub(super) struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    /// Reads tensor `index` of `tensors`.
-    pub fn read(tensors: &[Table<'a>], index: i64, buffers: &Buffers) -> Result<Entry<'a>> {
+    /// Reads tensor `index` of `tensors`, with elements of type `stored` if that is given.
+    pub fn read(tensors: &[Table<'a>], index: i64, buffers: &Buffers, stored: Option<DType>) -> Result<Entry<'a>> {
         let mut entry = Entry::unquantized(tensors, index)?;
+        if let Some(stored) = stored {
+            (entry.ty, entry.element) = (entry.ty.with_element(stored), stored.into());
+        }
         let quantized = entry.quantized(tensors, buffers).map_err(|error| error.about(format_args!("tensor {index}")));
         if let Some(element) = quantized? {
             (entry.ty, entry.element) = (entry.ty.with_element(element.clone()), element);
