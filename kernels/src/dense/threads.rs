@@ -15,7 +15,7 @@ pub(super) fn split<T: Send>(out: &mut [T], unit: usize, cycles: usize, body: &(
     if threads == 1 {
         return body(0, out);
     }
-    // Several pieces for each thread let the caller make up for a helper that wakes late.
+    // Several pieces for each thread let the caller make up for a thread that wakes late.
     let share = units.div_ceil(threads * (worthwhile / (16 * threads)).clamp(1, 4));
     let pieces = Mutex::new(out.chunks_mut(share * unit).enumerate());
     // The caller works from the front and the others from the back, so that from one layer to the next the same part

@@ -61,7 +61,9 @@ impl Subgraph<'_> {
         operands.extend(new_shape.map(|shape| self.literal(shape)));
         let results = match (name, operands.as_slice(), outputs.as_slice()) {
             // These kernels overwrite their result's type (`add.cc`), and old models leave it out.
-            ("tfl.add" | "tfl.sub" | "tfl.div", &[_, rhs], &[output]) => vec![self.result_like(output, rhs)?],
+            ("tfl.add" | "tfl.sub" | "tfl.div" | "tfl.squared_difference", &[_, rhs], &[output]) => {
+                vec![self.result_like(output, rhs)?]
+            }
             _ => self.results(&outputs)?,
         };
         let mut op = self.op(name, operands, results, attributes);
