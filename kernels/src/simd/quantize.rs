@@ -59,7 +59,7 @@ mod avx2 {
     ///
     /// One product gives each result plus ½, with 16 fraction bits. Where it does not saturate, the estimate and the
     /// quotient that it stands for are together off by less than `MARGIN` in the last of those bits. So the integer
-    /// part is right unless the fraction is that close to 0. Blocks with such an element, about one in a hundred,
+    /// part is right unless the fraction is that close to 0. Blocks with such an element are rare, and
     /// are done again. NaN and overflow convert to a fraction of 0.
     #[target_feature(enable = "avx2,fma")]
     fn estimated(affine: &Affine, rounding: Rounding, storage: Storage, input: &[f32], out: &mut [u8]) -> usize {
