@@ -3,7 +3,7 @@
 //! A float sum starts from +0 (or from the output, if asked), takes its terms in order of depth, and multiplies and
 //! adds separately. An integer sum wraps in 32 bits.
 //!
-//! Every product is a [`Task`](task::Task): rows of patches times packed panels. `pointwise`, `windowed` and
+//! Every product is a `Task`: rows of patches times packed panels. `pointwise`, `windowed` and
 //! `phases` cut a whole operation into tasks, and `simd::gemm` holds the tuned kernels for one task.
 
 mod convolution;

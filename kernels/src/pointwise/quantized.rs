@@ -75,7 +75,7 @@ pub enum Formula {
     Product(Rescale),
     /// 16 bits by 16 to 8, as fractions, whatever the scales say (`reference/integer_ops/mul.h`).
     NarrowingProduct,
-    /// A product with a fixed-point reciprocal (`reference/div.h`). See [`quotient`] for `wraps`.
+    /// A product with a fixed-point reciprocal (`reference/div.h`). See `quotient` for `wraps`.
     Quotient {
         rescale: Rescale,
         wraps: bool,
