@@ -50,6 +50,7 @@ class _Subgraph:
                 "scales": scales,
                 "zero_points": zero_points,
                 "quantized_dimension": tensor["quantized_dimension"],
+                "block_size": 0,
             },
             "sparsity_parameters": {},
         }
