@@ -74,3 +74,25 @@ func.func @main(%x: !x) -> !y {
 // file: models/untyped_result.json
 // like: typed_result
 // The result of an add has the type of its operands, whatever the file says.
+
+// -----
+
+// case: offset_buffer
+// peer: reference
+// file: models/offset_buffer.tflite
+// An add whose constant is stored past the end of the flatbuffer.
+
+// -----
+
+// case: reduce_window
+// peer: reference
+// file: models/reduce_window.tflite
+// Sums of windows of 2 by 3, with a stride and a dilation.
+
+// -----
+
+// case: blockwise
+// peer: optimized
+// file: models/blockwise.tflite
+// tolerance: 1e-6
+// A fully_connected with int4 weights in blocks of 32, which only the optimized kernels run.
