@@ -18,6 +18,10 @@ impl Multiplier {
         if shift < -31 { Multiplier::default() } else { Multiplier { mantissa: mantissa as i32, shift } }
     }
 
+    pub fn real(self) -> f64 {
+        libm::ldexp(self.mantissa.into(), self.shift - 31)
+    }
+
     /// The reference's scaling, which rounds twice: ties up, then ties away from zero (`internal/common.cc`).
     #[inline(always)]
     pub fn scale(self, x: i32) -> i32 {
@@ -79,4 +83,10 @@ pub fn rounding_shift(x: i32, shift: u32) -> i32 {
 #[inline]
 pub fn scale_q8(x: i32, real: f32) -> i32 {
     saturate_i32((i64::from(x) * i64::from((256.0 * real).round_ties_even() as i32) + 128) >> 8)
+}
+
+/// `log2(scale)`, if that is within 0.001 of an integer (`CheckedLog2` in `internal/quantization_util.cc`).
+pub fn exact_log2(scale: f32) -> Option<i32> {
+    let log = libm::log2(scale.into());
+    ((log - log.round()).abs() < 1e-3).then_some(log.round() as i32)
 }

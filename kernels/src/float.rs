@@ -1,5 +1,9 @@
 //! One table-driven codec for the floats of 16 bits and fewer, and the project's one NaN.
 
+use bytemuck::Pod;
+use num_complex::Complex;
+use num_traits::{Float, Num};
+
 /// The NaN that arithmetic makes: positive, quiet and without a payload.
 pub const NAN_F32: f32 = f32::from_bits(0x7FC0_0000);
 /// See [`NAN_F32`].
@@ -20,6 +24,42 @@ pub fn canonical_f64(x: f64) -> f64 {
     let is_nan = x.to_bits() as i64 & i64::MAX > f64::INFINITY.to_bits() as i64;
     f64::from_bits(if is_nan { NAN_F64.to_bits() } else { x.to_bits() })
 }
+
+/// [`canonical_f32`] for code that is generic over floats.
+pub trait Canonical: Copy {
+    fn canonical(self) -> Self;
+}
+
+impl Canonical for f32 {
+    #[inline(always)]
+    fn canonical(self) -> f32 {
+        canonical_f32(self)
+    }
+}
+
+impl Canonical for f64 {
+    #[inline(always)]
+    fn canonical(self) -> f64 {
+        canonical_f64(self)
+    }
+}
+
+impl<T: Canonical> Canonical for Complex<T> {
+    #[inline(always)]
+    fn canonical(self) -> Self {
+        Complex::new(self.re.canonical(), self.im.canonical())
+    }
+}
+
+/// The real or complex floats that the machine computes on.
+pub trait Field: Canonical + Num + Pod + Send + Sync {}
+
+impl<T: Canonical + Num + Pod + Send + Sync> Field for T {}
+
+/// f32 and f64.
+pub(crate) trait Real: Field + Float {}
+
+impl<T: Field + Float> Real for T {}
 
 /// `2^exponent`, for exponents of normal numbers.
 #[inline]

@@ -6,6 +6,7 @@
 
 #![deny(unsafe_code)]
 
+pub mod bounds;
 pub mod dense;
 pub mod elementwise;
 pub mod fixed_point;
@@ -17,6 +18,15 @@ pub mod quantize;
 pub mod recurrent;
 pub mod reduction;
 pub mod requantize;
+pub mod scratch;
 #[allow(unsafe_code)]
 pub mod simd;
 pub mod strided;
+mod threads;
+
+/// The settings of a property test: the same `cases` in every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

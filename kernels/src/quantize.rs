@@ -1,11 +1,10 @@
 //! Between real values and stored integers.
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use rayon::iter::{IndexedParallelIterator, ParallelIterator};
-use rayon::slice::{ParallelSlice, ParallelSliceMut};
 
 use crate::simd::{self, Isa};
 use crate::strided::Walk;
+use crate::threads::split_rows;
 
 /// One scale and zero point, with the range that stored integers are clamped to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -130,23 +129,8 @@ impl Storage {
     }
 }
 
-/// Calls `work` on matching pieces of `input` and `out`, which hold `rows` rows, on several threads if that pays.
-pub(crate) fn in_pieces<A: Sync, B: Send>(
-    rows: usize,
-    input: &[A],
-    out: &mut [B],
-    work: &(dyn Fn(&[A], &mut [B]) + Sync),
-) {
-    const PIECE: usize = 1 << 17;
-    if input.len() < 2 * PIECE || rayon::current_num_threads() == 1 {
-        return work(input, out);
-    }
-    let (input_row, out_row) = (input.len() / rows, out.len() / rows);
-    let count = PIECE.div_ceil(input_row);
-    out.par_chunks_mut(count * out_row)
-        .zip(input.par_chunks(count * input_row))
-        .for_each(|(out, input)| work(input, out));
-}
+/// Roughly, in the vector kernels.
+const ELEMENTS_PER_CYCLE: usize = 8;
 
 /// The parameters of a whole tensor.
 #[derive(Clone, Debug)]
@@ -161,7 +145,8 @@ impl Grid {
     pub fn quantize(&self, rounding: Rounding, input: &[f32], out: &mut [u8]) {
         let (isa, storage) = (Isa::active(), self.storage);
         if let [affine] = self.channels.as_slice() {
-            return in_pieces(input.len(), input, out, &|x, out| quantize_run(isa, affine, rounding, storage, x, out));
+            let run = |input: &[f32], out: &mut [u8]| quantize_run(isa, affine, rounding, storage, input, out);
+            return split_rows(input.len(), input.len() / ELEMENTS_PER_CYCLE, (input, out), &run);
         }
         let (length, width) = (self.walk.row, storage.width());
         self.walk.rows([0], |position, [channel]| {
@@ -180,7 +165,8 @@ impl Grid {
     pub fn dequantize(&self, input: &[u8], out: &mut [f32]) {
         let (isa, storage) = (Isa::active(), self.storage);
         if let [affine] = self.channels.as_slice() {
-            return in_pieces(out.len(), input, out, &|input, out| dequantize_run(isa, affine, storage, input, out));
+            let run = |input: &[u8], out: &mut [f32]| dequantize_run(isa, affine, storage, input, out);
+            return split_rows(out.len(), out.len() / ELEMENTS_PER_CYCLE, (input, out), &run);
         }
         let (length, width) = (self.walk.row, storage.width());
         self.walk.rows([0], |position, [channel]| {
@@ -228,7 +214,9 @@ fn dequantize_run(isa: Isa, affine: &Affine, storage: Storage, input: &[u8], out
 #[cfg(test)]
 mod tests {
     use proptest::collection::vec;
-    use proptest::{prop_assert_eq, prop_oneof, proptest, sample::select, strategy::Strategy};
+    use proptest::sample::select;
+    use proptest::strategy::Strategy;
+    use proptest::{prop_assert_eq, prop_oneof, proptest};
 
     use super::*;
 
@@ -266,7 +254,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::pointwise::seeded())]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
         fn runs_agree_with_the_scalar_functions(

@@ -40,6 +40,18 @@ impl Rescale {
         Rescale { real, multiplier: Multiplier::new(real), rounding }
     }
 
+    /// The factor that `multiplier` stands for exactly.
+    pub fn of(multiplier: Multiplier, rounding: Rounding) -> Rescale {
+        Rescale { real: multiplier.real(), multiplier, rounding }
+    }
+
+    /// The same mantissa with another shift.
+    pub(crate) fn times_power_of_two(self, exponent: i32) -> Rescale {
+        let shift = self.multiplier.shift + exponent;
+        let multiplier = if shift < -31 { Multiplier::default() } else { Multiplier { shift, ..self.multiplier } };
+        Rescale { real: libm::ldexp(self.real, exponent), multiplier, ..self }
+    }
+
     #[inline(always)]
     pub fn apply(&self, sum: i32) -> i32 {
         match self.rounding {
@@ -64,5 +76,33 @@ impl Rescale {
             Rounding::F32 => (sum as f32 * self.real as f32).round_ties_even() as i32,
             Rounding::F64 => (sum as f64 * self.real).round() as i32,
         }
+    }
+}
+
+/// [`Multiplier::scale`] without saturation.
+#[derive(Clone, Copy)]
+pub(crate) struct Scaler {
+    pub left: u32,
+    pub mantissa: i32,
+    pub right: u32,
+    /// The bits that `right` drops; none if it does not round.
+    pub mask: i32,
+}
+
+impl Scaler {
+    /// Applies if no operand of `bits` bits overflows in the left shift.
+    pub fn new(rescale: Rescale, bits: u32) -> Option<Scaler> {
+        let Multiplier { mantissa, shift } = rescale.multiplier;
+        let (left, right) = (shift.max(0) as u32, shift.min(0).unsigned_abs());
+        let fits = rescale.rounding == Rounding::Double && mantissa >= 0 && left <= 32u32.saturating_sub(bits);
+        fits.then(|| Scaler { left, mantissa, right, mask: ((1u32 << right) - 1) as i32 })
+    }
+
+    #[inline(always)]
+    pub fn apply(self, x: i32) -> i32 {
+        let high = (i64::from(x.wrapping_shl(self.left)).wrapping_mul(self.mantissa.into()).wrapping_add(1 << 30) >> 31)
+            as i32;
+        high.wrapping_shr(self.right)
+            .wrapping_add(i32::from(high & self.mask > (self.mask >> 1).wrapping_sub(high >> 31)))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 
-use kernels::strided::View;
+use kernels::movement::View;
 use ndarray_npy::npy::header::{Header, Layout};
 
 use crate::error::{ensure, invalid};

@@ -3,17 +3,16 @@
 use std::cell::Cell;
 use std::fmt::Display;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use kernels::scratch::Line;
 
 use super::{Spec, Tensor};
 use crate::limits::DEFAULT_MAX_MEMORY;
 use crate::{Error, ErrorKind, Result};
 
-const LINE: usize = 64;
-
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-struct Line([u8; LINE]);
+const LINE: usize = size_of::<Line>();
 
 /// The bytes that all tensors of the process hold.
 static LIVE: AtomicUsize = AtomicUsize::new(0);

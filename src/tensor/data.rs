@@ -147,7 +147,7 @@ impl Tensor {
 
     /// Sets every element to the bytes `item`.
     pub(crate) fn fill(&mut self, item: &[u8]) {
-        kernels::strided::View::new(&[self.len()], 0, &[0]).copy(item.len(), item, self.bytes_mut());
+        kernels::movement::View::new(&[self.len()], 0, &[0]).copy(item.len(), item, self.bytes_mut());
     }
 
     pub(crate) fn get(&self, position: usize) -> Scalar {

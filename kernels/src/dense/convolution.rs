@@ -3,7 +3,8 @@
 use bytemuck::Pod;
 
 use super::engine::{Call, Centered, Convert, Engine};
-use super::{Direction, Epilogue, Geometry, Ints, Layout, with_scratch};
+use super::{Direction, Epilogue, Geometry, Ints, Layout};
+use crate::scratch::Scratch;
 use crate::simd::Isa;
 
 /// What a float convolution does with taps outside the input. It matters only if a weight is infinite or NaN.
@@ -115,18 +116,17 @@ impl ConvInt {
         let bits = (i32::MAX as u64 / self.reach.max(1)).max(2).ilog2().min(15);
         let top_shift = (15 + u32::from(zero_point != 0) - 1) / bits * bits;
         out.fill(0);
-        with_scratch(input.len(), |digits: &mut [i16]| {
-            for shift in (0..=top_shift).step_by(bits as usize) {
-                // The top digit keeps the sign.
-                let mask = if shift == top_shift { -1 } else { (1 << bits) - 1 };
-                for (digit, &value) in digits.iter_mut().zip(input) {
-                    *digit = (((i32::from(value) - zero_point) >> shift) & mask) as i16;
-                }
-                self.run((Ints::I16(digits), 0), (out, 1), |_, sums, out| {
-                    out.iter_mut().zip(sums).for_each(|(out, &sum)| *out += i64::from(sum) << shift);
-                });
+        let digits = &mut *Scratch::<i16>::new(input.len());
+        for shift in (0..=top_shift).step_by(bits as usize) {
+            // The top digit keeps the sign.
+            let mask = if shift == top_shift { -1 } else { (1 << bits) - 1 };
+            for (digit, &value) in digits.iter_mut().zip(input) {
+                *digit = (((i32::from(value) - zero_point) >> shift) & mask) as i16;
             }
-        });
+            self.run((Ints::I16(digits), 0), (out, 1), |_, sums, out| {
+                out.iter_mut().zip(sums).for_each(|(out, &sum)| *out += i64::from(sum) << shift);
+            });
+        }
     }
 }
 

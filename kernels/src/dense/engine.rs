@@ -4,10 +4,10 @@ use bytemuck::Zeroable;
 
 use super::panels::{Cut, Packed};
 use super::phases::{self, Phase};
-use super::scratch::with_scratch;
 use super::task::Weight;
 use super::windowed::Windowed;
 use super::{Direction, Epilogue, Geometry, Ints, Layout, pointwise};
+use crate::scratch::Scratch;
 use crate::simd::Isa;
 use crate::simd::gemm::Tuned;
 
@@ -79,10 +79,9 @@ impl<W: Weight> Call<'_, W> {
     /// Has `compute` write the sums for `out`, which starts at `pixel`, and converts them while they are in the cache.
     pub fn deliver(&self, pixel: usize, out: &mut [u8], compute: impl FnOnce(&mut [W::Sum])) {
         let Some((convert, width)) = self.convert else { return compute(bytemuck::cast_slice_mut(out)) };
-        with_scratch(out.len() / width, |sums| {
-            compute(sums);
-            convert(pixel, sums, out);
-        });
+        let sums = &mut *Scratch::new(out.len() / width);
+        compute(sums);
+        convert(pixel, sums, out);
     }
 }
 

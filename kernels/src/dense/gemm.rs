@@ -2,7 +2,8 @@
 
 use super::engine::Call;
 use super::panels::{Cut, Packed, Panels};
-use super::{ConvInt, Direction, Epilogue, Geometry, Ints, Layout, pointwise, with_scratch};
+use super::{ConvInt, Direction, Epilogue, Geometry, Ints, Layout, pointwise};
+use crate::scratch::Scratch;
 use crate::simd::Isa;
 
 /// A float right-hand side in the order that the kernels read it.
@@ -46,10 +47,9 @@ pub fn gemm_f32(lhs: &[f32], rhs: &PackedF32, epilogue: Epilogue, out: &mut [f32
 /// [`gemm_f32`] for a right-hand side that changes with each call.
 pub fn matmul_f32(lhs: &[f32], rhs: &[f32], layout: Layout, epilogue: Epilogue, out: &mut [f32]) {
     let cut = Cut::whole(layout);
-    with_scratch(cut.packed_len::<f32>(), |values| {
-        cut.pack(rhs, layout, values);
-        multiply(Isa::active(), lhs, Panels { cut, values }, epilogue, out);
-    });
+    let values = &mut *Scratch::new(cut.packed_len::<f32>());
+    cut.pack(rhs, layout, values);
+    multiply(Isa::active(), lhs, Panels { cut, values }, epilogue, out);
 }
 
 fn multiply(isa: Isa, lhs: &[f32], rhs: Panels<f32>, epilogue: Epilogue, out: &mut [f32]) {

@@ -1,7 +1,8 @@
 //! Hybrid ops: float input, integer weights. The input is quantized a row or an image at a time
 //! (LiteRT's `neon_tensor_utils.cc`, which x86-64 builds run too, under every set of kernels).
 
-use super::{ConvInt, Epilogue, Ints, with_scratch};
+use super::{ConvInt, Epilogue, Ints};
+use crate::scratch::Scratch;
 use crate::simd::vectorized;
 
 /// How a row's scale and zero point are chosen.
@@ -123,22 +124,16 @@ impl HybridConv {
     pub fn run(&self, input: &[f32], epilogue: Epilogue, out: &mut [f32]) {
         let channels = self.weight_scales.len();
         let pixels = out.len() / channels / self.images;
-        with_scratch(input.len(), |centered| {
-            with_scratch(self.images, |input_scales| {
-                quantize_images(input, self.scheme, centered, input_scales);
-                self.convolution.run((Ints::I16(centered), 0), (out, 1), |first, sums, out| {
-                    for (pixel, (sums, out)) in
-                        sums.chunks_exact(channels).zip(out.chunks_exact_mut(channels)).enumerate()
-                    {
-                        let input_scale = input_scales[(first + pixel) / pixels];
-                        for (channel, ((out, &sum), &scale)) in
-                            out.iter_mut().zip(sums).zip(&self.weight_scales).enumerate()
-                        {
-                            *out = epilogue.finish(self.order.scale(sum, scale, input_scale), channel);
-                        }
-                    }
-                });
-            });
+        let centered = &mut *Scratch::new(input.len());
+        let input_scales = &mut *Scratch::new(self.images);
+        quantize_images(input, self.scheme, centered, input_scales);
+        self.convolution.run((Ints::I16(centered), 0), (out, 1), |first, sums, out| {
+            for (pixel, (sums, out)) in sums.chunks_exact(channels).zip(out.chunks_exact_mut(channels)).enumerate() {
+                let input_scale = input_scales[(first + pixel) / pixels];
+                for (channel, ((out, &sum), &scale)) in out.iter_mut().zip(sums).zip(&self.weight_scales).enumerate() {
+                    *out = epilogue.finish(self.order.scale(sum, scale, input_scale), channel);
+                }
+            }
         });
     }
 }
@@ -146,14 +141,13 @@ impl HybridConv {
 /// Quantizes as many images as `scales` has, and subtracts each one's zero point.
 pub fn quantize_images(input: &[f32], scheme: Scheme, centered: &mut [i16], scales: &mut [f32]) {
     let len = input.len() / scales.len().max(1);
-    with_scratch(len, |codes| {
-        for (image, scale) in scales.iter_mut().enumerate() {
-            let row = quantize_row(&input[image * len..][..len], scheme, codes);
-            let centered = centered[image * len..].iter_mut().zip(&*codes);
-            centered.for_each(|(out, &code)| *out = i16::from(code) - row.zero_point as i16);
-            *scale = row.scale;
-        }
-    });
+    let codes = &mut *Scratch::new(len);
+    for (image, scale) in scales.iter_mut().enumerate() {
+        let row = quantize_row(&input[image * len..][..len], scheme, codes);
+        let centered = centered[image * len..].iter_mut().zip(&*codes);
+        centered.for_each(|(out, &code)| *out = i16::from(code) - row.zero_point as i16);
+        *scale = row.scale;
+    }
 }
 
 /// One output of weights that have a scale for each block of a row, before its bias (`fully_connected.cc`).

@@ -16,11 +16,11 @@ mod panels;
 mod phases;
 mod pointwise;
 mod requantizer;
-mod scratch;
+
 pub(crate) mod task;
 #[cfg(test)]
 mod tests;
-mod threads;
+
 mod windowed;
 
 pub use convolution::{ConvF32, ConvInt, Padding};
@@ -28,4 +28,3 @@ pub use gemm::{PackedF32, PackedInt, gemm_f32, gemm_int, matmul_f32};
 pub use geometry::{Axis, Direction, Geometry};
 pub use operands::{Epilogue, Ints, Layout};
 pub use requantizer::{Requantizer, Target};
-pub use scratch::with_scratch;

@@ -1,5 +1,6 @@
 //! What a product reads, and what it does with each sum.
 
+use crate::bounds::Bounds;
 use crate::float::canonical_f32;
 
 /// Where the elements of a `depth × columns` right-hand side lie in a slice.
@@ -69,7 +70,6 @@ impl Epilogue<'_> {
     pub fn finish(&self, sum: f32, column: usize) -> f32 {
         let biased = self.bias.map_or(sum, |bias| sum + bias[column]);
         let (min, max) = self.clamp.unwrap_or((f32::NEG_INFINITY, f32::INFINITY));
-        let raised = if biased < min { min } else { biased };
-        canonical_f32(if max < raised { max } else { raised })
+        canonical_f32(Bounds(min, max).clamp(biased))
     }
 }

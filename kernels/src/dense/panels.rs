@@ -1,8 +1,8 @@
 //! Weights in the order that the kernels read them.
 
 use super::Layout;
-use super::scratch::Aligned;
 use super::task::{PANEL, Task, Weight};
+use crate::scratch::Aligned;
 use crate::simd::Isa;
 use crate::simd::gemm::{self, Tuned};
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use bytemuck::Zeroable;
 
 use super::engine::{Call, Engine};
-use super::scratch::with_scratch;
 use super::{Axis, Direction, Epilogue, Geometry, Layout};
+use crate::scratch::Scratch;
 use crate::simd::gemm::Tuned;
 use crate::strided::for_each_index;
 
@@ -68,16 +68,15 @@ pub(super) fn run<W: Tuned>(phases: &[Phase<W>], geometry: &Geometry, call: &Cal
     sums.fill(W::Sum::zeroed());
     for Phase { first, engine } in phases {
         let [depth, height, width] = engine.geometry.axes.map(|axis| axis.output);
-        with_scratch(engine.geometry.pixels() * channels, |part: &mut [W::Sum]| {
-            engine.run(&Call { epilogue: Epilogue::default(), convert: None, ..*call }, bytemuck::cast_slice_mut(part));
-            for (line, part) in part.chunks_exact(width * channels).enumerate() {
-                let plane = line / (height * depth) * d.output + first[0] + line / height % depth * d.stride;
-                let start = (plane * h.output + first[1] + line % height * h.stride) * w.output + first[2];
-                for (x, pixel) in part.chunks_exact(channels).enumerate() {
-                    sums[(start + x * w.stride) * channels..][..channels].copy_from_slice(pixel);
-                }
+        let part = &mut *Scratch::<W::Sum>::new(engine.geometry.pixels() * channels);
+        engine.run(&Call { epilogue: Epilogue::default(), convert: None, ..*call }, bytemuck::cast_slice_mut(part));
+        for (line, part) in part.chunks_exact(width * channels).enumerate() {
+            let plane = line / (height * depth) * d.output + first[0] + line / height % depth * d.stride;
+            let start = (plane * h.output + first[1] + line % height * h.stride) * w.output + first[2];
+            for (x, pixel) in part.chunks_exact(channels).enumerate() {
+                sums[(start + x * w.stride) * channels..][..channels].copy_from_slice(pixel);
             }
-        });
+        }
     }
     for pixel in sums.chunks_exact_mut(channels) {
         pixel.iter_mut().enumerate().for_each(|(channel, sum)| *sum = W::finish(*sum, &call.epilogue, channel));

@@ -4,10 +4,10 @@ use bytemuck::Zeroable;
 
 use super::engine::Call;
 use super::panels::{Cut, Panels};
-use super::scratch::with_scratch;
 use super::task::{PANEL, Rows, Task, Terms};
-use super::threads::split;
+use crate::scratch::Scratch;
 use crate::simd::gemm::Tuned;
+use crate::threads::split;
 
 /// Multiplies as many rows as `out` has. `panels` has one run.
 pub(super) fn run<W: Tuned>(panels: Panels<W>, call: &Call<W>, out: &mut [u8]) {
@@ -54,10 +54,11 @@ fn multiply<W: Tuned>(panels: Panels<W>, call: &Call<W>, first: usize, sums: &mu
     match call.input.in_place() {
         Some(input) => multiply(&input[first * step..]),
         // A padded run reads one value too many, and multiplies it by zero.
-        None => with_scratch(count * step + 1, |input| {
+        None => {
+            let input = &mut *Scratch::new(count * step + 1);
             call.input.copy(first * step, &mut input[..count * step]);
             input[count * step] = W::Input::zeroed();
             multiply(input);
-        }),
+        }
     }
 }

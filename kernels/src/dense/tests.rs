@@ -3,7 +3,6 @@
 use proptest::collection::vec;
 use proptest::prelude::{Just, Strategy, any, prop_assert_eq, prop_oneof, proptest};
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::engine::Centered;
 use super::{
@@ -11,10 +10,6 @@ use super::{
 };
 use crate::requantize::{Rescale, Rounding};
 use crate::simd::Isa;
-
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
-}
 
 /// Values from a linear congruential generator: shrinking thousands of drawn ones would tell nothing.
 fn noise(seed: u64, len: usize) -> impl Iterator<Item = i16> {
@@ -149,7 +144,7 @@ fn direction() -> impl Strategy<Value = Direction> {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(crate::seeded(150))]
 
     #[test]
     fn float_products(sizes in (0..15usize, 0..20usize, 0..90usize), flags: [bool; 4], seed: u64) {

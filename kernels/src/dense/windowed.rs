@@ -4,11 +4,11 @@ use bytemuck::Zeroable;
 
 use super::engine::Call;
 use super::panels::{Cut, Packed};
-use super::scratch::with_scratch;
 use super::task::{PANEL, Rows, Task, Terms};
-use super::threads::split;
 use super::{Geometry, Layout};
+use crate::scratch::Scratch;
 use crate::simd::gemm::Tuned;
+use crate::threads::split;
 
 /// The bytes of a band, which should stay in the second cache beside the weights.
 const BAND_BYTES: usize = 96 << 10;
@@ -75,16 +75,15 @@ impl<W: Tuned> Windowed<W> {
         let line_bytes = w.output * geometry.output_channels * call.width();
         let cycles = geometry.pixels() / self.fold * self.packed.panels().cycles_per_row();
         split(out, line_bytes, cycles, &|first, out| {
-            with_scratch(d.window * self.plane_len + PANEL, |band| {
-                let (mut line, mut out) = (first, out);
-                while !out.is_empty() {
-                    let lines = self.lines.min(h.output - line % h.output).min(out.len() / line_bytes);
-                    let (now, later) = out.split_at_mut(lines * line_bytes);
-                    self.stage(geometry, call, line..line + lines, band);
-                    self.multiply(geometry, call, band, line * w.output, now);
-                    (line, out) = (line + lines, later);
-                }
-            });
+            let band = &mut *Scratch::new(d.window * self.plane_len + PANEL);
+            let (mut line, mut out) = (first, out);
+            while !out.is_empty() {
+                let lines = self.lines.min(h.output - line % h.output).min(out.len() / line_bytes);
+                let (now, later) = out.split_at_mut(lines * line_bytes);
+                self.stage(geometry, call, line..line + lines, band);
+                self.multiply(geometry, call, band, line * w.output, now);
+                (line, out) = (line + lines, later);
+            }
         });
     }
 

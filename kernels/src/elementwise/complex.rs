@@ -30,7 +30,7 @@ fn is_infinite(z: C) -> bool {
 }
 
 /// Smith's method, then annex G's recovery of infinities and zeros.
-pub(super) fn divide(a: C, b: C) -> C {
+pub(crate) fn divide(a: C, b: C) -> C {
     let size = b.re.abs().max(b.im.abs());
     let scale = if size >= f64::MAX / 2.0 {
         0.5

@@ -61,6 +61,15 @@ impl Kind {
         }
     }
 
+    /// The largest finite value of a float type.
+    pub fn largest(self) -> f64 {
+        match self {
+            Kind::Small(format) => format.decode(format.largest()),
+            Kind::F32 => f32::MAX.into(),
+            _ => f64::MAX,
+        }
+    }
+
     /// The nearest value of this float type, or of its parts. For `+ - * /` and square roots of such values,
     /// rounding in f64 first changes nothing: f64 has more than twice their digits.
     #[inline]
@@ -90,8 +99,9 @@ impl Kind {
         self.wrap(word)
     }
 
+    /// The low bits of `word` as a value of this integer type.
     #[inline]
-    fn wrap(self, word: u64) -> i128 {
+    pub(crate) fn wrap(self, word: u64) -> i128 {
         let unused = 64 - self.bits();
         match self {
             Kind::Signed(_) => (((word << unused) as i64) >> unused).into(),

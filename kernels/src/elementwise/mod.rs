@@ -5,7 +5,7 @@
 
 mod binary;
 mod bits;
-mod complex;
+pub(crate) mod complex;
 mod convert;
 mod exponential;
 mod function;

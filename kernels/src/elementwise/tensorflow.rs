@@ -8,7 +8,9 @@ use std::f64::consts::SQRT_2;
 use num_complex::Complex64;
 
 use super::{Binary, BinaryOp, Function, Kind, Unary, UnaryOp, bits, complex, conversion, special};
+use crate::bounds::Bounds;
 use crate::float::power_of_two;
+use crate::pointwise::Arithmetic;
 
 /// SELU's scale, and its product with SELU's alpha.
 const SELU: [f64; 2] = [1.050_700_987_355_480_5, 1.758_099_340_847_376_8];
@@ -26,6 +28,10 @@ fn complex<const N: usize>(
     f: impl Fn([Complex64; N]) -> Complex64 + Send + Sync + 'static,
 ) -> Option<Function<N>> {
     kind.is_complex().then(|| Function::complex(kind, kind, f))
+}
+
+fn as_litert(op: Arithmetic, kind: Kind) -> Option<Binary> {
+    op.on(kind, Bounds::NONE)
 }
 
 /// `Cast` with `Truncate`: a float that narrows loses its low bits first.
@@ -94,13 +100,13 @@ pub fn population_count(kind: Kind) -> Option<Unary> {
     kind.is_integer().then(|| Unary::integer(kind, Kind::Unsigned(8), count))
 }
 
-/// How many of the sorted `boundaries` are not above the operand, as an `i32`.
+/// How many of the sorted `boundaries` are not above the operand, as an `i32`. LiteRT counts alike.
 pub fn bucketize(kind: Kind, boundaries: Vec<f32>) -> Option<Unary> {
     let bucket = move |x: f64| boundaries.partition_point(|&boundary| x >= boundary.into() || x.is_nan());
     match kind {
-        Kind::F32 | Kind::F64 => Some(Unary::real(kind, Kind::Signed(32), move |[x]| bucket(x) as f64)),
+        _ if kind.is_float() => Some(Unary::real(kind, Kind::Signed(32), move |[x]| bucket(x) as f64)),
         // C++ compares an integer with a float as floats.
-        Kind::Signed(32 | 64) => {
+        _ if kind.is_integer() => {
             Some(Unary::integer(kind, Kind::Signed(32), move |[x]| bucket((x as f32).into()) as i128))
         }
         _ => None,
@@ -151,8 +157,7 @@ pub fn softsign(kind: Kind) -> Option<Unary> {
 }
 
 pub fn floor_div(kind: Kind) -> Option<Binary> {
-    let floor = |[a, b]: [i128; 2]| if b == 0 { -1 } else { (a * b.signum()).div_euclid(b.abs()) };
-    integer(kind, floor).or_else(|| real(kind, move |[a, b]| kind.round(a / b).floor()))
+    real(kind, move |[a, b]| kind.round(a / b).floor()).or_else(|| as_litert(Arithmetic::FloorDiv, kind))
 }
 
 pub fn truncate_div(kind: Kind) -> Option<Binary> {
@@ -161,11 +166,7 @@ pub fn truncate_div(kind: Kind) -> Option<Binary> {
 }
 
 pub fn floor_mod(kind: Kind) -> Option<Binary> {
-    let float = real(kind, |[a, b]| match libm::fmod(a, b) {
-        rest if rest != 0.0 && (b < 0.0) != (rest < 0.0) => rest + b,
-        rest => rest,
-    });
-    float.or_else(|| integer(kind, |[a, b]| if b == 0 { a } else { (a * b.signum()).rem_euclid(b) * b.signum() }))
+    as_litert(Arithmetic::FloorMod, kind)
 }
 
 pub fn div_no_nan(kind: Kind) -> Option<Binary> {
@@ -186,9 +187,7 @@ pub fn squared_difference(kind: Kind) -> Option<Binary> {
         let difference = complex::round(kind, a - b);
         complex::multiply(kind, difference.conj(), difference)
     };
-    real(kind, move |[a, b]| kind.round(a - b) * kind.round(a - b))
-        .or_else(|| integer(kind, |[a, b]| (a - b).wrapping_mul(a - b)))
-        .or_else(|| complex(kind, norm))
+    as_litert(Arithmetic::SquaredDifference, kind).or_else(|| complex(kind, norm))
 }
 
 pub fn xdivy(kind: Kind) -> Option<Binary> {
@@ -228,7 +227,7 @@ pub fn left_shift(kind: Kind) -> Option<Binary> {
 
 /// As [`left_shift`]. It is arithmetic for signed types only.
 pub fn right_shift(kind: Kind) -> Option<Binary> {
-    integer(kind, move |[a, b]| a >> b.clamp(0, (kind.bits() - 1).into()))
+    as_litert(Arithmetic::RightShift, kind)
 }
 
 /// The result is a `Bool`.

@@ -1,7 +1,6 @@
 //! Every tuned loop gives the bits of its formula, on each instruction set.
 
-use proptest::prelude::{ProptestConfig, Strategy, any, prop, prop_oneof, proptest};
-use proptest::test_runner::RngSeed;
+use proptest::prelude::{Strategy, any, prop, prop_oneof, proptest};
 
 use super::{BinaryOp, Direction, Function, Kind, UnaryOp, convert, exponential, ternary, tuned};
 use crate::float::{BF16, F16};
@@ -56,7 +55,7 @@ fn binary_ops() -> impl Iterator<Item = BinaryOp> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded(8))]
 
     #[test]
     fn binary_loops_match_their_formulas(lhs in words(), rhs in words()) {

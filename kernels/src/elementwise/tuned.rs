@@ -3,13 +3,12 @@
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
-use num_traits::{Float, WrappingAdd, WrappingMul, WrappingSub};
-use rayon::iter::{IndexedParallelIterator, ParallelIterator};
-use rayon::slice::{ParallelSlice, ParallelSliceMut};
+use num_traits::{WrappingAdd, WrappingMul, WrappingSub};
 
 use super::{Binary, BinaryOp, Direction, Kind, Unary, UnaryOp, convert, exponential};
-use crate::float::{BF16, F16, NAN_F32, NAN_F64, canonical_f32};
+use crate::float::{BF16, F16, Real, canonical_f32};
 use crate::simd::Isa;
+use crate::threads::split_rows;
 
 /// Lets any bytes be read as elements.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -78,23 +77,6 @@ fn zip_row<T: Pod, U: Pod>(
     }
 }
 
-pub(crate) trait Real: Float + Pod + Send + Sync {
-    const CANONICAL_NAN: Self;
-
-    #[inline(always)]
-    fn canonical(self) -> Self {
-        if self.is_nan() { Self::CANONICAL_NAN } else { self }
-    }
-}
-
-impl Real for f32 {
-    const CANONICAL_NAN: f32 = NAN_F32;
-}
-
-impl Real for f64 {
-    const CANONICAL_NAN: f64 = NAN_F64;
-}
-
 pub(super) fn unary(isa: Isa, op: UnaryOp, kind: Kind) -> Option<Unary> {
     if kind != Kind::F32 {
         return None;
@@ -120,11 +102,12 @@ pub(super) fn unary(isa: Isa, op: UnaryOp, kind: Kind) -> Option<Unary> {
     })
 }
 
+/// The most elements that [`in_blocks`] gives its kernel at a time.
+pub(crate) const BLOCK: usize = 256;
+
 /// Runs a kernel on aligned copies of the operand, which it may overwrite.
-/// Its time dwarfs that of the copies, and pays for threads sooner than that of other ops.
-fn in_blocks(kernel: impl Fn(&mut [f32], &mut [f32]) + Send + Sync + 'static) -> Unary {
-    const BLOCK: usize = 256;
-    const PIECE_BYTES: usize = 1 << 16;
+/// At some two cycles an element, its time dwarfs that of the copies.
+pub(crate) fn in_blocks(kernel: impl Fn(&mut [f32], &mut [f32]) + Send + Sync + 'static) -> Unary {
     let run = move |operand: &[u8], out: &mut [u8]| {
         let (mut x, mut y) = ([0.0; BLOCK], [0.0; BLOCK]);
         let block = if operand.len() == 4 { 4 } else { 4 * BLOCK };
@@ -135,12 +118,7 @@ fn in_blocks(kernel: impl Fn(&mut [f32], &mut [f32]) + Send + Sync + 'static) ->
             out.copy_from_slice(cast_slice(y));
         }
     };
-    Unary::new([4], 4, move |[operand], out| {
-        if operand.len() < 4 * PIECE_BYTES || rayon::current_num_threads() == 1 {
-            return run(operand, out);
-        }
-        operand.par_chunks(PIECE_BYTES).zip(out.par_chunks_mut(PIECE_BYTES)).for_each(|(x, out)| run(x, out));
-    })
+    Unary::new([4], 4, move |[operand], out| split_rows(operand.len() / 4, operand.len() / 2, (operand, out), &run))
 }
 
 pub(super) fn binary(isa: Isa, op: BinaryOp, kind: Kind) -> Option<Binary> {
@@ -179,7 +157,6 @@ fn real<T: Real>(isa: Isa, op: BinaryOp) -> Option<Binary> {
 
 /// f32 has more than twice the digits of f16 and bf16, so rounding to it first changes no result of these ops.
 fn through_f32(isa: Isa, op: BinaryOp, kind: Kind) -> Option<Binary> {
-    const BLOCK: usize = 128;
     let wide = real::<f32>(isa, op)?;
     let (widen, narrow) = (convert::tuned(isa, kind, Kind::F32)?, convert::tuned(isa, Kind::F32, kind)?);
     let is_test = wide.result_width == 1;

@@ -1,57 +1,40 @@
 //! Cholesky factors and triangular systems, over batches of row-major matrices.
 
-use std::ops::{Mul, Sub};
+use num_complex::{Complex, Complex64};
+use num_traits::{AsPrimitive, Float};
 
-use bytemuck::{bytes_of, bytes_of_mut};
-use num_complex::{Complex32, Complex64};
-
-use crate::elementwise::{BinaryOp, Kind};
-use crate::float::{NAN_F64, canonical_f32, canonical_f64};
+use crate::elementwise::complex;
+use crate::float::{Field, NAN_F64};
 
 /// The numbers that a system is solved in.
-pub trait Field: bytemuck::Pod + Sub<Output = Self> + Mul<Output = Self> {
+pub trait Coefficient: Field {
     fn conjugate(self) -> Self {
         self
     }
 
-    fn divide(self, divisor: Self) -> Self;
-
-    fn canonical(self) -> Self;
+    fn divide(self, divisor: Self) -> Self {
+        self / divisor
+    }
 }
 
-macro_rules! fields {
-    ($($real:ty, $complex:ty, $kind:ident, $canonical:ident;)+) => {$(
-        impl Field for $real {
-            fn divide(self, divisor: Self) -> Self {
-                self / divisor
-            }
+impl Coefficient for f32 {}
 
-            fn canonical(self) -> Self {
-                $canonical(self)
-            }
-        }
+impl Coefficient for f64 {}
 
-        impl Field for $complex {
-            fn conjugate(self) -> Self {
-                self.conj()
-            }
+impl<T: Coefficient + Float + Into<f64>> Coefficient for Complex<T>
+where
+    f64: AsPrimitive<T>,
+{
+    fn conjugate(self) -> Self {
+        self.conj()
+    }
 
-            fn divide(self, divisor: Self) -> Self {
-                let (mut quotient, divide) = (self, BinaryOp::Divide.on(Kind::$kind).expect("complex numbers divide"));
-                divide.apply([bytes_of(&self), bytes_of(&divisor)], bytes_of_mut(&mut quotient));
-                quotient
-            }
-
-            fn canonical(self) -> Self {
-                Self::new($canonical(self.re), $canonical(self.im))
-            }
-        }
-    )+};
-}
-
-fields! {
-    f32, Complex32, C64, canonical_f32;
-    f64, Complex64, C128, canonical_f64;
+    /// As `stablehlo.divide`.
+    fn divide(self, divisor: Self) -> Self {
+        let wide = |z: Self| Complex64::new(z.re.into(), z.im.into());
+        let quotient = complex::divide(wide(self), wide(divisor));
+        Complex::new(quotient.re.as_(), quotient.im.as_())
+    }
 }
 
 /// `op(a) x = b` or `x op(a) = b`, where `op` transposes, conjugates, does both or neither.
@@ -70,7 +53,7 @@ pub struct TriangularSystem {
 
 impl TriangularSystem {
     /// Substitutes in the order of `triangularSolveOp` in StableHLO's `reference/Ops.cpp`. `x` starts as `b`.
-    pub fn solve<T: Field>(&self, a: &[T], x: &mut [T]) {
+    pub fn solve<T: Coefficient>(&self, a: &[T], x: &mut [T]) {
         let (n, m) = (self.order, self.right_sides);
         // `x op(a) = b` is `op(a)ᵀ xᵀ = bᵀ`.
         let flipped = self.transpose == self.left_side;

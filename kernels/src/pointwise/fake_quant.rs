@@ -1,9 +1,9 @@
 //! Rounding floats to a grid whose range is nudged to hold zero exactly. All of it is f32.
 
-use super::Bounds;
+use crate::bounds::Bounds;
 use crate::float::canonical_f32;
-use crate::quantize::in_pieces;
 use crate::simd::Isa;
+use crate::threads::split_rows;
 
 /// The three ways in which the runtimes go on from the clamped value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +69,8 @@ impl Nudged {
 
 /// Rounds each element to the grid of its channel. The channels are the last axis.
 pub fn fake_quant(channels: &[Nudged], ending: Ending, input: &[f32], out: &mut [f32]) {
-    in_pieces(input.len() / channels.len(), input, out, &|input, out| run(Isa::active(), channels, ending, input, out));
+    let (rows, cycles) = (input.len() / channels.len(), input.len() / 4);
+    split_rows(rows, cycles, (input, out), &|input, out| run(Isa::active(), channels, ending, input, out));
 }
 
 fn run(isa: Isa, channels: &[Nudged], ending: Ending, input: &[f32], out: &mut [f32]) {
@@ -113,12 +114,13 @@ pub fn gradients(channels: &[Nudged], [gradients, input]: [&[f32]; 2], out: &mut
 #[cfg(test)]
 mod tests {
     use proptest::collection::vec;
-    use proptest::{num, prop_assert_eq, prop_oneof, proptest, sample::select};
+    use proptest::sample::select;
+    use proptest::{num, prop_assert_eq, prop_oneof, proptest};
 
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::pointwise::seeded())]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
         fn loops_agree_with_the_scalar_function(

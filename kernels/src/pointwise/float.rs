@@ -4,13 +4,12 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
 
-use bytemuck::{cast_slice, cast_slice_mut};
 use num_traits::AsPrimitive;
 
-use super::Bounds;
-use crate::elementwise::tuned::{Real, map};
+use crate::bounds::Bounds;
+use crate::elementwise::tuned::{BLOCK, in_blocks, map};
 use crate::elementwise::{Kind, Unary, exp_f32, tanh_f32};
-use crate::float::canonical_f32;
+use crate::float::{Canonical, Real};
 use crate::simd::Isa;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,10 +88,10 @@ impl FloatFunction {
             FloatFunction::Clamp(bounds) => map(isa, move |x: f32| FloatFunction::Clamp(bounds).at(x)),
             FloatFunction::LeakyRelu(alpha) => map(isa, move |x: f32| FloatFunction::LeakyRelu(alpha).at(x)),
             FloatFunction::HardSwish => map(isa, |x: f32| FloatFunction::HardSwish.at(x)),
-            FloatFunction::Rsqrt => map(isa, |x: f32| canonical_f32(FloatFunction::Rsqrt.at(x))),
+            FloatFunction::Rsqrt => map(isa, |x: f32| FloatFunction::Rsqrt.at(x)),
             FloatFunction::Square => map(isa, |x: f32| FloatFunction::Square.at(x)),
-            FloatFunction::Exp => around(isa, |x| x, exp_f32, |_, y| y),
-            FloatFunction::Tanh => around(isa, |x| x, tanh_f32, |_, y| y),
+            FloatFunction::Exp => in_blocks(|x, out| exp_f32(x, out)),
+            FloatFunction::Tanh => in_blocks(|x, out| tanh_f32(x, out)),
             FloatFunction::Logistic => around(isa, logistic_argument, exp_f32, logistic_from),
             FloatFunction::ApproximateGelu => around(isa, gelu_argument, tanh_f32, |x, tanh| 0.5 * x * (1.0 + tanh)),
             _ => map(Isa::SCALAR, move |x: f32| self.at(x)),
@@ -126,32 +125,30 @@ fn around(
     inner: fn(&[f32], &mut [f32]),
     after: impl Fn(f32, f32) -> f32 + Send + Sync + 'static,
 ) -> Unary {
-    const BLOCK: usize = 256;
-    Unary::new([4], 4, move |[operand], out| {
-        let mut arguments = [0.0; BLOCK];
-        for (operand, out) in cast_slice::<u8, f32>(operand).chunks(BLOCK).zip(cast_slice_mut(out).chunks_mut(BLOCK)) {
-            let arguments = &mut arguments[..operand.len()];
-            isa.run(
-                #[inline(always)]
-                || {
-                    arguments.iter_mut().zip(operand).for_each(|(argument, &x)| *argument = before(x));
-                    inner(arguments, out);
-                    out.iter_mut().zip(operand).for_each(|(y, &x)| *y = after(x, *y).canonical());
-                },
-            );
-        }
+    in_blocks(move |operand, out| {
+        let arguments = &mut [0.0; BLOCK][..operand.len()];
+        isa.run(
+            #[inline(always)]
+            || {
+                arguments.iter_mut().zip(&*operand).for_each(|(argument, &x)| *argument = before(x));
+                inner(arguments, out);
+                out.iter_mut().zip(&*operand).for_each(|(y, &x)| *y = after(x, *y).canonical());
+            },
+        );
     })
 }
 
 #[cfg(test)]
 mod tests {
+    use bytemuck::{cast_slice, cast_slice_mut};
     use proptest::collection::vec;
     use proptest::{num, prop_assert_eq, prop_oneof, proptest};
 
     use super::*;
+    use crate::bounds::Bounds;
 
     proptest! {
-        #![proptest_config(crate::pointwise::seeded())]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
         fn tuned_loops_agree_with_the_formulas(input in vec(prop_oneof![-20f32..20.0, num::f32::ANY], 1..300)) {

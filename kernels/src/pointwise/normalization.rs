@@ -35,8 +35,7 @@ impl QuantizedL2 {
             let values =
                 (0..row.len()).map(|position| self.types.operand.centre(self.storage.get(row, position) as i32));
             let multiplier = inverse_sqrt(saturate_i32(values.clone().map(|x| i64::from(x * x)).sum()));
-            let real = libm::ldexp(multiplier.mantissa.into(), multiplier.shift - 31);
-            let rescale = Rescale { real, multiplier, rounding: self.rounding };
+            let rescale = Rescale::of(multiplier, self.rounding);
             // The unsigned kernel multiplies by 128 where the signed one adds 7 to the shift, which rounds otherwise.
             let (rescale, factor) =
                 if self.storage == Storage::U8 { (rescale, 128) } else { (rescale.times_power_of_two(7), 1) };

@@ -1,39 +1,10 @@
 //! LiteRT's binary ops on floats and plain integers, where they differ from StableHLO's.
 
-use crate::elementwise::tuned::{Real, zip};
+use crate::bounds::Bounds;
+use crate::elementwise::tuned::zip;
 use crate::elementwise::{Binary, BinaryOp, Kind};
+use crate::float::{Canonical, Real};
 use crate::simd::Isa;
-
-/// The range of a fused activation.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds<T = f64>(pub T, pub T);
-
-impl Bounds {
-    pub const NONE: Bounds = Bounds(f64::NEG_INFINITY, f64::INFINITY);
-
-    pub fn integers(self) -> Bounds<i128> {
-        Bounds(self.0 as i128, self.1 as i128)
-    }
-
-    /// With the largest finite values of a float type in place of the infinities.
-    pub fn finite(self, kind: Kind) -> Bounds {
-        let largest = match kind {
-            Kind::Small(format) => format.decode(format.largest()),
-            Kind::F32 => f32::MAX.into(),
-            _ => f64::MAX,
-        };
-        Bounds(self.0.max(-largest), self.1.min(largest))
-    }
-}
-
-impl<T: PartialOrd + Copy> Bounds<T> {
-    /// NaN passes, and so does -0 at a bound of 0.
-    #[inline(always)]
-    pub fn clamp(self, x: T) -> T {
-        let x = if x < self.0 { self.0 } else { x };
-        if x > self.1 { self.1 } else { x }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arithmetic {
@@ -126,8 +97,7 @@ impl Arithmetic {
             Arithmetic::RightShift => a >> b.clamp(0, i128::from(kind.bits()) - 1),
             Arithmetic::SharedPower => a.wrapping_pow(b as u32),
         };
-        let unused = 128 - kind.bits();
-        if matches!(kind, Kind::Signed(_)) { exact << unused >> unused } else { exact & ((1 << kind.bits()) - 1) }
+        kind.wrap(exact as u64)
     }
 
     fn tuned(self, isa: Isa, kind: Kind, bounds: Bounds) -> Option<Binary> {
@@ -181,12 +151,13 @@ fn whole_power(kind: Kind, base: f64, exponent: u32) -> f64 {
 mod tests {
     use bytemuck::cast_slice;
     use proptest::collection::vec;
-    use proptest::{num, prop_assert_eq, proptest, sample::select};
+    use proptest::sample::select;
+    use proptest::{num, prop_assert_eq, proptest};
 
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::pointwise::seeded())]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
         fn tuned_loops_agree_with_the_formulas(

@@ -12,9 +12,10 @@ use super::table::Interpolated;
 use crate::elementwise::{Kind, exp_f32};
 use crate::fixed_point::{Multiplier, doubling_high_mul, rounding_shift, saturate_i32};
 use crate::float::canonical_f32;
-use crate::quantize::{Storage, in_pieces};
+use crate::quantize::Storage;
 use crate::requantize::{Rescale, Rounding};
 use crate::simd::vectorized;
+use crate::threads::split_rows;
 
 /// Softmax on f32 values.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +31,7 @@ impl Float {
     pub fn apply(&self, input: &[f32], out: &mut [f32]) {
         // Blocks of rows stay in the cache from one pass to the next, and give `exp_f32` long slices.
         let block = self.depth * (2048 / self.depth).max(1);
-        in_pieces(input.len() / self.depth, input, out, &|input, out| {
+        split_rows(input.len() / self.depth, 2 * input.len(), (input, out), &|input, out| {
             for (input, out) in input.chunks(block).zip(out.chunks_mut(block)) {
                 vectorized(
                     #[inline(always)]

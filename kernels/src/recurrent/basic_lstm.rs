@@ -1,16 +1,15 @@
 //! The basic LSTM cell, whose gates are one product, stacked as input, cell, forget and output
 //! (LiteRT's `reference/lstm_cell.h`).
 
-use super::IntegerProduct;
-use super::Linear;
 use super::codes::saturate;
 use super::floats::add;
-use super::scratch::Scratch;
+use super::{IntegerProduct, Linear};
 use crate::dense::Ints;
 use crate::elementwise::{logistic_f32, tanh_f32};
 use crate::fixed_point::rounding_shift;
 use crate::float::canonical_f32;
 use crate::pointwise::gemmlowp::Word16;
+use crate::scratch::Scratch;
 
 /// What a step writes. The cell state starts as the old one.
 pub struct Outputs<'a, Activation, State> {

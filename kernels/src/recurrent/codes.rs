@@ -3,8 +3,7 @@
 use bytemuck::Pod;
 
 use crate::dense::{Ints, Layout, PackedInt, gemm_int};
-use crate::fixed_point::rounding_shift;
-use crate::requantize::{Rescale, Rounding};
+use crate::requantize::{Rescale, Scaler};
 use crate::simd::{Isa, vectorized};
 
 /// The stored integer of an activation or a state.
@@ -49,19 +48,12 @@ pub(super) fn rescale_all(rescale: &Rescale, sums: &mut [i32]) {
 
 /// The usual rounding and factors have a loop that vectorizes.
 fn rescale_on(isa: Isa, rescale: &Rescale, sums: &mut [i32]) {
-    let (mantissa, shift) = (i64::from(rescale.multiplier.mantissa), -rescale.multiplier.shift);
-    if rescale.rounding != Rounding::Double || mantissa < 0 || !(0..31).contains(&shift) {
+    let Some(scaler) = Scaler::new(*rescale, 32) else {
         return sums.iter_mut().for_each(|sum| *sum = rescale.apply(*sum));
-    }
+    };
     isa.run(
         #[inline(always)]
-        || {
-            for sum in sums {
-                // With a factor below 1 nothing can saturate.
-                let high = ((i64::from(*sum) * i64::from(mantissa as i32) + (1 << 30)) as u64 >> 31) as i32;
-                *sum = rounding_shift(high, shift as u32);
-            }
-        },
+        || sums.iter_mut().for_each(|sum| *sum = scaler.apply(*sum)),
     );
 }
 
@@ -153,13 +145,13 @@ impl IntegerProduct {
 #[cfg(test)]
 mod tests {
     use proptest::collection::vec;
-    use proptest::test_runner::{Config, RngSeed};
     use proptest::{num, prop_assert_eq, proptest};
 
     use super::*;
+    use crate::requantize::Rounding;
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
         fn rescaling_agrees_with_the_scalar_function(

@@ -2,10 +2,10 @@
 
 use super::floats::add;
 use super::layer_norm::normalize;
-use super::scratch::Scratch;
 use super::{Activation, Feed, Linear, Sequence};
 use crate::elementwise::logistic_f32;
 use crate::float::canonical_f32;
+use crate::scratch::Scratch;
 use crate::simd::vectorized;
 
 /// What happens to a gate's sum before its activation.

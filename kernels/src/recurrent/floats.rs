@@ -1,10 +1,10 @@
 //! The parts that float and hybrid layers share (LiteRT's `portable_tensor_utils.cc`).
 
-use super::scratch::Scratch;
 use crate::dense::hybrid::{Scheme, quantize_row};
 use crate::dense::{Epilogue, Ints, Layout, PackedF32, PackedInt, gemm_f32, gemm_int};
 use crate::elementwise::tanh_f32;
 use crate::float::canonical_f32;
+use crate::scratch::Scratch;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Activation {

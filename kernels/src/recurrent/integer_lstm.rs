@@ -5,12 +5,12 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::codes::{Code, rescale_all, saturate};
-use super::scratch::Scratch;
 use super::{IntegerProduct, LayerNorm, Sequence};
 use crate::fixed_point::rounding_shift;
 use crate::pointwise::gemmlowp::{logistic_i16, tanh_i16};
 use crate::pointwise::table::Sigmoid16;
 use crate::requantize::{Rescale, Rounding};
+use crate::scratch::Scratch;
 use crate::simd::vectorized;
 
 /// How the activations and the products of gates are computed.

@@ -33,7 +33,7 @@ impl LayerNorm {
         // The reciprocal of the count is truncated, so it is exact only for powers of two.
         let variance = ((squares * (UNIT / count) - mean * mean) / UNIT) as i32;
         let variance = if variance < 1 { ((10000.0 * self.scale) as i32).max(1) } else { variance };
-        let rescale = |multiplier: Multiplier| Rescale { multiplier, ..Rescale::new(real(multiplier), rounding) };
+        let rescale = |multiplier: Multiplier| Rescale::of(multiplier, rounding);
         let (inverse, scale) = (rescale(inverse_sqrt(variance)), Multiplier::new(self.scale.into()));
         let scale = rescale(Multiplier { shift: scale.shift + 12, ..scale });
         for ((x, &coefficient), &bias) in values.iter_mut().zip(&self.coefficients).zip(&self.bias) {
@@ -45,7 +45,7 @@ impl LayerNorm {
 
     /// As the LSTM with 8-bit gates does it.
     pub(super) fn in_float(&self, values: &mut [i16]) {
-        let (count, scale) = (values.len() as f32, real(Multiplier::new(self.scale.into())) as f32);
+        let (count, scale) = (values.len() as f32, Multiplier::new(self.scale.into()).real() as f32);
         let mean = values.iter().fold(0.0, |sum, &x| sum + f32::from(x)) / count;
         let variance = values.iter().fold(0.0, |sum, &x| sum + f32::from(x) * f32::from(x)) / count - mean * mean;
         let inverse = 1.0 / if variance == 0.0 { 1e-8f32 } else { variance }.sqrt();
@@ -54,8 +54,4 @@ impl LayerNorm {
             *x = ((weighted + bias as f32 * (scale / 1024.0)) * 4096.0).round() as i16;
         }
     }
-}
-
-fn real(multiplier: Multiplier) -> f64 {
-    libm::ldexp(multiplier.mantissa.into(), multiplier.shift - 31)
 }

@@ -9,7 +9,7 @@ mod floats;
 pub mod integer_lstm;
 mod layer_norm;
 pub mod rnn;
-mod scratch;
+
 mod sequence;
 pub mod svdf;
 

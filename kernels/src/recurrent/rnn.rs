@@ -1,8 +1,8 @@
 //! The fully connected RNN (`RnnBatchStep` in LiteRT's `kernel_utils.cc`).
 
 use super::floats::add;
-use super::scratch::Scratch;
 use super::{Activation, Feed, Linear, Sequence};
+use crate::scratch::Scratch;
 
 pub struct Rnn {
     pub feed: Feed,

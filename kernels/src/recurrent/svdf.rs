@@ -5,11 +5,11 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::codes::{Code, rescale_all, saturate};
-use super::scratch::Scratch;
 use super::{Activation, IntegerProduct, Linear};
 use crate::dense::Ints;
 use crate::float::canonical_f32;
 use crate::requantize::Rescale;
+use crate::scratch::Scratch;
 use crate::simd::vectorized;
 
 pub struct FloatSvdf {

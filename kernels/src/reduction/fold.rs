@@ -3,10 +3,11 @@
 use std::marker::PhantomData;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
-use num_traits::{AsPrimitive, Float};
+use num_traits::AsPrimitive;
 
-use super::ring::{Coded, Field, Ring, RingJob, with_integer};
+use super::ring::{Coded, Ring, RingJob, with_integer};
 use crate::elementwise::Kind;
+use crate::float::{Canonical, Field, Real};
 use crate::simd::Isa;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,7 +97,7 @@ impl Fold {
         }
     }
 
-    fn extreme<T: Field + Float>(combiner: Combiner) -> Fold {
+    fn extreme<T: Real>(combiner: Combiner) -> Fold {
         match combiner {
             Combiner::Maximum => Fold::unordered(maximum::<T>),
             Combiner::Minimum => Fold::unordered(minimum::<T>),
@@ -154,24 +155,24 @@ impl RingJob for Combiner {
 }
 
 #[inline(always)]
-fn greater<T: Float>(current: T, term: T) -> T {
+fn greater<T: Real>(current: T, term: T) -> T {
     if term > current { term } else { current }
 }
 
 #[inline(always)]
-fn less<T: Float>(current: T, term: T) -> T {
+fn less<T: Real>(current: T, term: T) -> T {
     if term < current { term } else { current }
 }
 
 #[inline(always)]
-fn maximum<T: Field + Float>(a: T, b: T) -> T {
+fn maximum<T: Real>(a: T, b: T) -> T {
     // The sum of two zeros is -0 only if both are.
     let larger = if (a == T::zero()) & (b == T::zero()) { a + b } else { greater(a, b) };
     if a.is_nan() | b.is_nan() { T::nan().canonical() } else { larger }
 }
 
 #[inline(always)]
-fn minimum<T: Field + Float>(a: T, b: T) -> T {
+fn minimum<T: Real>(a: T, b: T) -> T {
     (-maximum(-a, -b)).canonical()
 }
 
@@ -252,9 +253,10 @@ pub fn divide(kind: Kind, count: usize, sums: &mut [u8]) {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::{Just, ProptestConfig, Strategy, any, prop_assert_eq, prop_oneof, proptest};
+    use proptest::prelude::{Just, Strategy, any, prop_assert_eq, prop_oneof, proptest};
 
     use super::*;
+    use crate::float::Canonical;
 
     fn plain(combiner: Combiner, a: f32, b: f32) -> f32 {
         match combiner {
@@ -272,12 +274,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 64,
-            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::seeded(64))]
 
         #[test]
         fn folds_equal_the_plain_loop(

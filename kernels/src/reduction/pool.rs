@@ -1,12 +1,14 @@
 //! Pools over the part of each window that lies inside the input, with channels last.
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
-use num_traits::{AsPrimitive, Float};
+use num_traits::AsPrimitive;
 
 use super::fold::fold_block;
-use super::ring::{Field, with_integer};
+use super::ring::with_integer;
 use super::{Along, Fold, Slide, Window};
+use crate::bounds::Bounds;
 use crate::elementwise::Kind;
+use crate::float::{Canonical, Real};
 use crate::simd::vectorized;
 
 #[derive(Clone, Debug)]
@@ -47,7 +49,7 @@ impl Pooling {
         self.float_mean(input, out, |x| x * x, f32::sqrt);
     }
 
-    fn float_mean<T: Field + Float>(&self, input: &[T], out: &mut [T], term: impl Fn(T) -> T, finish: impl Fn(T) -> T)
+    fn float_mean<T: Real>(&self, input: &[T], out: &mut [T], term: impl Fn(T) -> T, finish: impl Fn(T) -> T)
     where
         usize: AsPrimitive<T>,
     {
@@ -96,16 +98,13 @@ impl Pooling {
 }
 
 /// Bounds f32 or integer values. NaN passes.
-pub fn clamp(kind: Kind, min: f64, max: f64, values: &mut [u8]) {
-    fn bound<T: Pod + PartialOrd>(min: T, max: T, values: &mut [u8]) {
-        for value in cast_slice_mut::<u8, T>(values) {
-            let raised = if *value < min { min } else { *value };
-            *value = if max < raised { max } else { raised };
-        }
+pub fn clamp(kind: Kind, Bounds(min, max): Bounds, values: &mut [u8]) {
+    fn bound<T: Pod + PartialOrd>(bounds: Bounds<T>, values: &mut [u8]) {
+        cast_slice_mut(values).iter_mut().for_each(|value| *value = bounds.clamp(*value));
     }
     match kind {
-        Kind::F32 => bound(min as f32, max as f32, values),
-        _ => with_integer!(kind, T => bound(min as T, max as T, values)),
+        Kind::F32 => bound(Bounds(min as f32, max as f32), values),
+        _ => with_integer!(kind, T => bound(Bounds(min as T, max as T), values)),
     }
 }
 

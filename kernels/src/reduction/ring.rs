@@ -7,7 +7,7 @@ use num_complex::Complex;
 use num_traits::{AsPrimitive, WrappingAdd, WrappingMul};
 
 use crate::elementwise::Kind;
-use crate::float::{Format, canonical_f32, canonical_f64};
+use crate::float::{Field, Format};
 
 /// A sum and a product that round or wrap in the element type.
 pub(super) trait Ring: Copy + Send + Sync + 'static {
@@ -105,32 +105,6 @@ where
 
     fn multiply(self, a: T, b: T) -> T {
         self.apply(|a, b| a * b, a, b)
-    }
-}
-
-/// Real or complex floats that the machine computes on.
-pub(super) trait Field: Pod + Send + Sync + num_traits::Num {
-    fn canonical(self) -> Self;
-}
-
-impl Field for f32 {
-    #[inline(always)]
-    fn canonical(self) -> f32 {
-        canonical_f32(self)
-    }
-}
-
-impl Field for f64 {
-    #[inline(always)]
-    fn canonical(self) -> f64 {
-        canonical_f64(self)
-    }
-}
-
-impl<T: Field> Field for Complex<T> {
-    #[inline(always)]
-    fn canonical(self) -> Self {
-        Complex::new(self.re.canonical(), self.im.canonical())
     }
 }
 

@@ -2,9 +2,9 @@
 
 pub(crate) mod gemm;
 mod isa;
-pub mod math;
-pub mod quantize;
+
+pub(crate) mod quantize;
 pub(crate) mod rescale;
-pub mod transpose;
+pub(crate) mod transpose;
 
 pub use isa::{Isa, vectorized};

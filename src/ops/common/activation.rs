@@ -1,7 +1,7 @@
 //! The fused activations of tfl ops (LiteRT's `kernel_util.h`).
 
+use kernels::bounds::Bounds;
 use kernels::elementwise::Kind;
-use kernels::pointwise::Bounds;
 
 use crate::error::unsupported;
 use crate::ops::Prepare;

@@ -1,7 +1,7 @@
 //! `tfl.fake_quant`, and TensorFlow's `FakeQuantWithMinMax…` ops with their gradients.
 
+use kernels::bounds::Bounds;
 use kernels::float::canonical_f32;
-use kernels::pointwise::Bounds;
 use kernels::pointwise::fake_quant::{self, Ending, Nudged};
 
 use super::convert::{expect_f32, position};

@@ -1,7 +1,7 @@
 //! TensorFlow's `QuantizeAndDequantize` ops (`quantize_and_dequantize_op.h`). Each step rounds to the input's type.
 
+use kernels::bounds::Bounds;
 use kernels::elementwise::Kind;
-use kernels::pointwise::Bounds;
 
 use super::convert::Channels;
 use crate::error::ensure;

@@ -1,7 +1,7 @@
 //! TensorFlow's ops on `qint8` and its kin, whose ranges or scales are operands.
 
+use kernels::bounds::Bounds;
 use kernels::fixed_point::{Multiplier, saturate_i32};
-use kernels::pointwise::Bounds;
 use kernels::quantize::Affine;
 
 use super::convert::{Channels, expect_f32};

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use kernels::strided::{View, strides};
+use kernels::movement::View;
+use kernels::strided::strides;
 
 use crate::ops::common::reduction::converted::conversion;
 use crate::ops::common::reduction::scratch::Scratch;

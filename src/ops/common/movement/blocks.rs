@@ -1,7 +1,6 @@
 //! Shuffles of blocks of an image into the depth or the batch, and back.
 
-use kernels::movement::{Layout, Span};
-use kernels::strided::View;
+use kernels::movement::{Layout, Span, View};
 
 use super::operands::zero_item;
 use super::pad::{Edges, pairs, placement};

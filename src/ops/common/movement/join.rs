@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use kernels::movement::{Layout, Transfer};
-use kernels::strided::View;
+use kernels::movement::{Layout, Transfer, View};
 
 use super::operands::check_stored_alike;
 use crate::Result;

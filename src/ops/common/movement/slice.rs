@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use kernels::movement::{Layout, Span, Transfer};
-use kernels::strided::{View, signed_strides};
+use kernels::movement::{Layout, Span, Transfer, View};
+use kernels::strided::signed_strides;
 
 use super::operands::{check_count, check_indices, check_stored_alike};
 use super::view::{counts, select};

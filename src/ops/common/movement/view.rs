@@ -1,7 +1,7 @@
 //! Results that are one strided view of an operand.
 
-use kernels::movement::{Layout, Span, Splice};
-use kernels::strided::{View, broadcast_shape, signed_strides};
+use kernels::movement::{Layout, Span, Splice, View};
+use kernels::strided::{broadcast_shape, signed_strides};
 
 use super::operands::{check_count, sizes};
 use crate::Result;

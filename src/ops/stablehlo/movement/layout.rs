@@ -1,6 +1,6 @@
 //! Reshapes, transposes, broadcasts and iotas.
 
-use kernels::strided::View;
+use kernels::movement::View;
 
 use super::elements::{check_same_elements, check_scales_kept};
 use crate::error::ensure;

@@ -1,12 +1,13 @@
 //! `fft`, `cholesky` and `triangular_solve`.
 
 use kernels::numeric::fft::Kind;
-use kernels::numeric::linear::{self, Field, TriangularSystem};
+use kernels::numeric::linear::{self, Coefficient, TriangularSystem};
 use num_complex::{Complex32, Complex64};
 
 use super::on_floats;
 use crate::error::{ensure, invalid};
-use crate::ops::common::numeric::{check_scratch, fft::transform};
+use crate::ops::common::numeric::check_scratch;
+use crate::ops::common::numeric::fft::transform;
 use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::Spec;
 use crate::{DType, Result};
@@ -84,7 +85,7 @@ fn triangular_solve(op: &mut Prepare) -> Result<Step> {
     })
 }
 
-fn solve_in<T: Field>(system: TriangularSystem) -> Step {
+fn solve_in<T: Coefficient>(system: TriangularSystem) -> Step {
     Step::binary(move |a, b, result| {
         result.bytes_mut().copy_from_slice(b.bytes());
         system.solve::<T>(a.as_slice(), result.as_mut_slice());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kernels::strided::View;
+use kernels::movement::View;
 
 use crate::error::{ensure, unsupported};
 use crate::ops::common::elementwise::Layout;

@@ -1,7 +1,6 @@
 //! Diagonals and bands.
 
-use kernels::movement::{Layout, Transfer};
-use kernels::strided::View;
+use kernels::movement::{Layout, Transfer, View};
 
 use crate::Result;
 use crate::error::{ensure, invalid};

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use kernels::dense::hybrid::Order;
-use kernels::dense::{Geometry, Layout, with_scratch};
-use kernels::strided::{View, broadcast_shape, broadcast_strides};
+use kernels::dense::{Geometry, Layout};
+use kernels::movement::View;
+use kernels::scratch::Scratch;
+use kernels::strided::{broadcast_shape, broadcast_strides};
 
 use super::integer::{self, Sums, Variant};
 use super::layer::{Arithmetic, Bound, Kind, Layer, Positions, Values};
@@ -75,21 +77,20 @@ fn batch_matmul(op: &mut Prepare) -> Result<Step> {
     let strides = [x_batch, y_batch].map(|shape| broadcast_strides(shape, batch.len()));
     let transpose = adj_x.then(|| View::transposed(&[depth, rows], &[1, 0]));
     Ok(Step::binary(move |x, y, out| {
-        with_scratch(if adj_x { x_bytes } else { 0 }, |transposed| {
-            for (index, out) in out.bytes_mut().chunks_exact_mut(out_bytes).enumerate() {
-                let [x_index, y_index] = strides.each_ref().map(|strides| matrix_index(&batch, strides, index));
-                let mut input = &x.bytes()[x_index * x_bytes..][..x_bytes];
-                if let Some(view) = &transpose {
-                    view.copy(x.dtype().width(), input, transposed);
-                    input = transposed;
-                }
-                let weights = &y.bytes()[y_index * y_bytes..][..y_bytes];
-                match &packed {
-                    Some(packed) => packed[y_index](input, out),
-                    None => arithmetic.run_once(&layer, Values { input, weights, bias: None }, out),
-                }
+        let transposed = &mut *Scratch::new(if adj_x { x_bytes } else { 0 });
+        for (index, out) in out.bytes_mut().chunks_exact_mut(out_bytes).enumerate() {
+            let [x_index, y_index] = strides.each_ref().map(|strides| matrix_index(&batch, strides, index));
+            let mut input = &x.bytes()[x_index * x_bytes..][..x_bytes];
+            if let Some(view) = &transpose {
+                view.copy(x.dtype().width(), input, transposed);
+                input = transposed;
             }
-        });
+            let weights = &y.bytes()[y_index * y_bytes..][..y_bytes];
+            match &packed {
+                Some(packed) => packed[y_index](input, out),
+                None => arithmetic.run_once(&layer, Values { input, weights, bias: None }, out),
+            }
+        }
     }))
 }
 

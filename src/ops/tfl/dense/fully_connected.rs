@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use kernels::dense::Geometry;
 use kernels::dense::hybrid::Order;
-use kernels::dense::{Geometry, with_scratch};
-use kernels::strided::View;
+use kernels::movement::View;
+use kernels::scratch::Scratch;
 
 use super::integer::{self, Integer, Variant};
 use super::layer::{Kind, Layer, Positions, sizes};
@@ -110,10 +111,11 @@ fn hybrid_step(op: &mut Prepare, layer: Layer) -> Result<Step> {
         kernel(inputs, &mut outputs[0]);
         let out = outputs[0].as_mut_slice::<f32>();
         match activation {
-            Activation::Tanh => with_scratch(out.len(), |sums| {
+            Activation::Tanh => {
+                let mut sums = Scratch::new(out.len());
                 sums.copy_from_slice(out);
-                kernels::elementwise::tanh_f32(sums, out);
-            }),
+                kernels::elementwise::tanh_f32(&sums, out);
+            }
             Activation::SignBit => out.iter_mut().for_each(|x| *x = f32::from(x.is_sign_negative())),
             _ => {}
         }

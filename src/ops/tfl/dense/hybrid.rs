@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use kernels::dense::hybrid::{HybridConv, Order, Scheme, blockwise_sum, quantize_images, quantize_row};
-use kernels::dense::{ConvInt, Ints, with_scratch};
+use kernels::dense::{ConvInt, Ints};
+use kernels::scratch::Scratch;
 
 use super::float::{Clamp, epilogue, note_epilogue};
 use super::layer::{Arithmetic, Bound, Layer, Values};
@@ -149,14 +150,13 @@ pub(super) fn blockwise(layer: &Layer, scheme: Scheme, clamp: Clamp) -> Result<A
 impl Blockwise {
     /// Calls `visit` with each of `channels` and its sum for one row of the input.
     fn sums(&self, row: &[f32], weights: &[u8], channels: std::ops::Range<usize>, mut visit: impl FnMut(usize, f32)) {
-        with_scratch(row.len(), |codes| {
-            let quantization = quantize_row(row, self.scheme, codes);
-            for channel in channels {
-                let weights = cast_slice(&weights[channel * row.len()..][..row.len()]);
-                let scales = &self.scales[channel * self.blocks..][..self.blocks];
-                visit(channel, blockwise_sum(codes, quantization, weights, scales));
-            }
-        });
+        let codes = &mut *Scratch::new(row.len());
+        let quantization = quantize_row(row, self.scheme, codes);
+        for channel in channels {
+            let weights = cast_slice(&weights[channel * row.len()..][..row.len()]);
+            let scales = &self.scales[channel * self.blocks..][..self.blocks];
+            visit(channel, blockwise_sum(codes, quantization, weights, scales));
+        }
     }
 }
 

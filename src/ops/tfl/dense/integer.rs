@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use kernels::dense::{ConvInt, Ints, Requantizer, Target, with_scratch};
+use kernels::dense::{ConvInt, Ints, Requantizer, Target};
 use kernels::requantize::{Rescale, Rounding};
+use kernels::scratch::Scratch;
 
 use super::layer::{Arithmetic, Bound, Layer, Values};
 use super::rules::{self, BY_CHANNELS, BY_ELEMENTS};
@@ -130,11 +131,10 @@ impl Integer {
     fn bind_wide(&self, convolution: ConvInt, bias: Vec<i64>) -> Bound {
         let (rescales, target, zero_point) = (self.rescales.clone(), self.target, self.input_zero_point);
         Box::new(move |input, out| {
-            with_scratch(out.len() / target.width, |sums| {
-                convolution.wide_sums(cast_slice(input), zero_point, sums);
-                let channels = sums.iter().zip(rescales.iter().zip(&bias).cycle());
-                target.store(channels.map(|(sum, (rescale, &bias))| rescale.apply_wide(sum.wrapping_add(bias))), out);
-            });
+            let sums = &mut *Scratch::new(out.len() / target.width);
+            convolution.wide_sums(cast_slice(input), zero_point, sums);
+            let channels = sums.iter().zip(rescales.iter().zip(&bias).cycle());
+            target.store(channels.map(|(sum, (rescale, &bias))| rescale.apply_wide(sum.wrapping_add(bias))), out);
         })
     }
 }
@@ -160,11 +160,10 @@ impl Arithmetic for Integer {
             if tail_len == 0 {
                 return convolution.run((input, zero_point), (out, width), |_, sums, out| requantizer.run(sums, out));
             }
-            with_scratch(outputs, |sums| {
-                convolution.sums(input, zero_point, sums);
-                requantizer.run(sums, out);
-                tail.run(&sums[outputs - tail_len..], &mut out[(outputs - tail_len) * width..]);
-            });
+            let sums = &mut *Scratch::new(outputs);
+            convolution.sums(input, zero_point, sums);
+            requantizer.run(sums, out);
+            tail.run(&sums[outputs - tail_len..], &mut out[(outputs - tail_len) * width..]);
         })
     }
 

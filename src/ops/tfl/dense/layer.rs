@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use kernels::dense::{Direction, Geometry, Layout};
-use kernels::strided::{View, strides, unravel};
+use kernels::movement::View;
+use kernels::scratch::Scratch;
+use kernels::strided::{strides, unravel};
 
 use crate::error::{ensure, invalid, unsupported};
 use crate::ops::{Inputs, Prepare, Step, Trace};
@@ -144,10 +146,9 @@ impl Layer {
 
     fn with_weights<R>(&self, weights: &Tensor, body: impl FnOnce(&[u8]) -> R) -> R {
         let Some(view) = &self.reorder else { return body(weights.bytes()) };
-        kernels::dense::with_scratch(weights.bytes().len(), |reordered| {
-            view.copy(weights.dtype().width(), weights.bytes(), reordered);
-            body(reordered)
-        })
+        let reordered = &mut *Scratch::new(weights.bytes().len());
+        view.copy(weights.dtype().width(), weights.bytes(), reordered);
+        body(reordered)
     }
 
     fn with_values(&self, inputs: &Inputs, body: impl FnOnce(Values)) {

@@ -2,7 +2,7 @@
 
 use kernels::dense::hybrid::{Order, Scheme};
 use kernels::dense::{Axis, Direction, Geometry};
-use kernels::strided::View;
+use kernels::movement::View;
 
 use super::convolution::{float_step, is_delegated, is_wide, window_axes};
 use super::integer::{self, Variant};

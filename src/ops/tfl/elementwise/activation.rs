@@ -1,8 +1,9 @@
 //! The activation functions (LiteRT's `activations.cc`).
 
+use kernels::bounds::Bounds;
+use kernels::fixed_point::exact_log2;
 use kernels::pointwise::activation::{Map, Types};
-use kernels::pointwise::quantized::exact_log2;
-use kernels::pointwise::{Bounds, FloatFunction, table};
+use kernels::pointwise::{FloatFunction, table};
 use kernels::quantize::Affine;
 
 use super::types::{Ends, rescale_rule, rounding};

@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
+use kernels::bounds::Bounds;
+use kernels::pointwise::Arithmetic;
 use kernels::pointwise::quantized::{Combine, Formula, Shortcut, Types};
-use kernels::pointwise::{Arithmetic, Bounds};
 use kernels::quantize::Affine;
 use kernels::requantize::{Rescale, Rounding};
 use kernels::strided::broadcast_strides;

@@ -1,7 +1,8 @@
 //! The binary ops that know nothing of scales, and `add_n`.
 
+use kernels::bounds::Bounds;
 use kernels::elementwise::{Binary, BinaryOp, Kind};
-use kernels::pointwise::{Arithmetic, Bounds};
+use kernels::pointwise::Arithmetic;
 
 use super::types::{Sides, is_scaled, wrong_type};
 use crate::Result;

@@ -1,5 +1,6 @@
 //! Pools (`pooling.cc`), and `reduce_window` (`stablehlo_reduce_window.cc`).
 
+use kernels::bounds::Bounds;
 use kernels::elementwise::Kind;
 use kernels::reduction::{Combiner, Pooling, Slide, clamp};
 
@@ -43,14 +44,14 @@ fn pool(op: &mut Prepare, body: impl Fn(&Pooling, Kind, &Tensor, &mut Tensor) + 
     ];
     let result = op.result_like(&input.with_shape(output_shape(&slides)))?;
     let activation = Activation::of(op)?;
-    let (min, max) = match result.quant() {
-        Some(quant) => activation.quantized_range(quant).map(|(min, max)| (min.into(), max.into()))?,
-        None => activation.float_range().map(|(min, max)| (min.into(), max.into()))?,
+    let bounds = match result.quant() {
+        Some(quant) => activation.quantized_range(quant).map(|(min, max)| Bounds(min.into(), max.into()))?,
+        None => activation.bounds()?.finite(Kind::F32),
     };
     let (pooling, kind) = (Pooling::new(&slides), dtype.kind()?);
     Ok(Step::unary(move |input, out| {
         body(&pooling, kind, input, out);
-        clamp(kind, min, max, out.bytes_mut());
+        clamp(kind, bounds, out.bytes_mut());
     }))
 }
 

@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 /// The cycles of work that pay for handing a piece to another thread.
-const GRAIN: usize = 8_000;
+pub(crate) const GRAIN: usize = 8_000;
 
 /// Cuts `out` into pieces of whole `unit`s, and calls `body` with each piece and the index of its first unit.
 /// `cycles` estimates the whole work. No bit depends on where the cuts fall.
-pub(super) fn split<T: Send>(out: &mut [T], unit: usize, cycles: usize, body: &(dyn Fn(usize, &mut [T]) + Sync)) {
+pub(crate) fn split<T: Send>(out: &mut [T], unit: usize, cycles: usize, body: &(dyn Fn(usize, &mut [T]) + Sync)) {
     let units = out.len().div_ceil(unit);
     let worthwhile = (cycles / GRAIN).min(units);
     let threads = if worthwhile < 2 { 1 } else { rayon::current_num_threads().min(worthwhile) };
@@ -26,6 +26,22 @@ pub(super) fn split<T: Send>(out: &mut [T], unit: usize, cycles: usize, body: &(
         while let Some((index, piece)) = next(thread) {
             body(index * share, piece);
         }
+    });
+}
+
+/// [`split`] for a kernel that maps each of `rows` rows of `input` to the same row of `out`.
+pub(crate) fn split_rows<A: Sync, B: Send>(
+    rows: usize,
+    cycles: usize,
+    (input, out): (&[A], &mut [B]),
+    body: &(dyn Fn(&[A], &mut [B]) + Sync),
+) {
+    if rows < 2 || cycles < 2 * GRAIN {
+        return body(input, out);
+    }
+    let (input_row, out_row) = (input.len() / rows, out.len() / rows);
+    split(out, out_row, cycles, &|first, out| {
+        body(&input[first * input_row..][..out.len() / out_row * input_row], out)
     });
 }
 

@@ -3,7 +3,7 @@
 //! The three rescales of the reference come to two products and a sum, but for their roundings. Those decide the
 //! result only when it is close to a tie, so only blocks with such an element take the long way.
 
-use super::quantized::Types;
+use super::Types;
 use crate::elementwise::Binary;
 use crate::simd::Isa;
 

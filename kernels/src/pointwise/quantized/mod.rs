@@ -1,13 +1,11 @@
 //! LiteRT's binary ops on stored integers of 8 and 16 bits.
 
-use bytemuck::Pod;
-use num_traits::AsPrimitive;
+mod estimate;
+mod tuned;
 
-use super::estimate::Estimate;
 use super::gemmlowp::reciprocal;
-use crate::elementwise::tuned::zip;
 use crate::elementwise::{Binary, Direction, Kind};
-use crate::fixed_point::{Multiplier, doubling_high_mul, rounding_shift};
+use crate::fixed_point::{Multiplier, doubling_high_mul, exact_log2, rounding_shift};
 use crate::quantize::Affine;
 use crate::requantize::{Rescale, Rounding};
 use crate::simd::Isa;
@@ -212,116 +210,6 @@ impl Formula {
         }
         Binary::integer(lhs, result, move |[a, b]| self.at(&types, a as i32, b as i32).into())
     }
-
-    fn tuned(self, isa: Isa, types: Types, kinds: [Kind; 3]) -> Option<Binary> {
-        match kinds {
-            [Kind::Signed(8), Kind::Signed(8), Kind::Signed(8)] => self.tuned_as::<i8>(isa, types),
-            [Kind::Unsigned(8), Kind::Unsigned(8), Kind::Unsigned(8)] => self.tuned_as::<u8>(isa, types),
-            [Kind::Signed(16), Kind::Signed(16), Kind::Signed(16)] => self.tuned_as::<i16>(isa, types),
-            _ => None,
-        }
-    }
-
-    /// Loops without branches or saturation, for the factors that real models have.
-    fn tuned_as<T: Pod + Into<i32>>(self, isa: Isa, types: Types) -> Option<Binary>
-    where
-        i32: AsPrimitive<T>,
-    {
-        macro_rules! stored {
-            ($formula:expr) => {
-                zip(
-                    isa,
-                    #[inline(always)]
-                    move |a: T, b: T| -> T {
-                        types.result.offset($formula(types.lhs.centre(a.into()), types.rhs.centre(b.into()))).as_()
-                    },
-                )
-            };
-        }
-        let is_signed = Into::<i32>::into(AsPrimitive::<T>::as_(-1)) < 0;
-        let is_small = size_of::<T>() == 1 || (types.lhs.zero_point, types.rhs.zero_point) == (0, 0);
-        Some(match self {
-            Formula::Sum { combine, headroom, terms, total, shortcut } if combine != Combine::SquaredDifference => {
-                // Each side is off by less than 1.5 units of the sum, and the first rounding of the total by less than 1.
-                let estimate =
-                    (size_of::<T>() == 1).then(|| Estimate::new(types, is_signed, combine.sign(), 4.0 * total.real));
-                let term = |rescale| Scaler::term(rescale, headroom, shortcut);
-                let (lhs, rhs, total, sign) =
-                    (term(terms[0])?, term(terms[1])?, Scaler::new(total, 32)?, combine.sign());
-                let exact = stored!(|a, b| total.apply(lhs.apply(a).wrapping_add(rhs.apply(b).wrapping_mul(sign))));
-                match estimate.flatten() {
-                    Some(estimate) => estimate.before(isa, exact),
-                    None => exact,
-                }
-            }
-            Formula::LinearSum { factors, shift } => {
-                stored!(|a, b| Formula::LinearSum { factors, shift }.trace(a, b, |_, _| {}))
-            }
-            Formula::Product(Rescale { real, rounding: Rounding::F32, .. })
-                if size_of::<T>() == 1 && real.abs() < 64.0 =>
-            {
-                // Adding 1.5 · 2^23 rounds to even, and leaves the integer in the low bits.
-                const ROUNDER: f32 = 12_582_912.0;
-                let (factor, origin) = (real as f32, ROUNDER.to_bits() as i32);
-                stored!(
-                    |a: i32, b| ((a.wrapping_mul(b) as f32 * factor + ROUNDER).to_bits() as i32).wrapping_sub(origin)
-                )
-            }
-            Formula::Prelu { positive, negative } if size_of::<T>() == 1 => {
-                let (positive, negative) = (Scaler::new(positive, 9)?, Scaler::new(negative, 17)?);
-                stored!(|a: i32, b| if a >= 0 { positive.apply(a) } else { negative.apply(a.wrapping_mul(b)) })
-            }
-            Formula::Product(rescale) if is_small => {
-                let scaler = Scaler::new(rescale, 16 * size_of::<T>() as u32 + 1)?;
-                stored!(|a: i32, b| scaler.apply(a.wrapping_mul(b)))
-            }
-            _ => return None,
-        })
-    }
-}
-
-/// [`Multiplier::scale`] without saturation.
-#[derive(Clone, Copy)]
-struct Scaler {
-    left: u32,
-    mantissa: i32,
-    right: u32,
-    /// The bits that `right` drops; none if it does not round.
-    mask: i32,
-}
-
-impl Scaler {
-    /// Applies if no operand of `bits` bits overflows in the left shift.
-    fn new(rescale: Rescale, bits: u32) -> Option<Scaler> {
-        let Multiplier { mantissa, shift } = rescale.multiplier;
-        let (left, right) = (shift.max(0) as u32, shift.min(0).unsigned_abs());
-        let fits = rescale.rounding == Rounding::Double && mantissa >= 0 && left <= 32u32.saturating_sub(bits);
-        fits.then(|| Scaler { left, mantissa, right, mask: ((1u32 << right) - 1) as i32 })
-    }
-
-    /// One side of a sum.
-    fn term(rescale: Rescale, headroom: u32, shortcut: Option<Shortcut>) -> Option<Scaler> {
-        let scaler = Scaler { left: headroom, ..Scaler::new(rescale, 32)? };
-        Some(match shortcut {
-            None => scaler,
-            Some(Shortcut { is_folded: false, .. }) => Scaler { mask: 0, ..scaler },
-            Some(_) => Scaler { left: headroom.checked_sub(scaler.right)?, right: 0, mask: 0, ..scaler },
-        })
-    }
-
-    #[inline(always)]
-    fn apply(self, x: i32) -> i32 {
-        let high = (i64::from(x.wrapping_shl(self.left)).wrapping_mul(self.mantissa.into()).wrapping_add(1 << 30) >> 31)
-            as i32;
-        high.wrapping_shr(self.right)
-            .wrapping_add(i32::from(high & self.mask > (self.mask >> 1).wrapping_sub(high >> 31)))
-    }
-}
-
-/// `log2(scale)`, if that is within 0.001 of an integer (`CheckedLog2` in `internal/quantization_util.cc`).
-pub fn exact_log2(scale: f32) -> Option<i32> {
-    let log = libm::log2(scale.into());
-    ((log - log.round()).abs() < 1e-3).then_some(log.round() as i32)
 }
 
 /// A zero divisor, which LiteRT leaves undefined, saturates as an infinity would.
@@ -355,75 +243,4 @@ pub fn comparison(kind: Kind, direction: Direction, sides: [Affine; 2], rounding
         let [a, b] = [0, 1].map(|side| scales[side].apply(sides[side].centre(stored[side] as i32) << 8));
         direction.holds(a.partial_cmp(&b)).into()
     })
-}
-
-impl Rescale {
-    /// The same mantissa with another shift.
-    pub(super) fn times_power_of_two(self, exponent: i32) -> Rescale {
-        let shift = self.multiplier.shift + exponent;
-        let multiplier = if shift < -31 { Multiplier::default() } else { Multiplier { shift, ..self.multiplier } };
-        Rescale { real: libm::ldexp(self.real, exponent), multiplier, ..self }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::collection::vec;
-    use proptest::{num, prop_assert_eq, proptest, sample::select};
-
-    use super::*;
-
-    #[test]
-    fn estimated_sums_are_right_on_every_pair() {
-        let (a, b): (Vec<u8>, Vec<u8>) = (0..=u16::MAX).map(|pair| (pair as u8, (pair >> 8) as u8)).unzip();
-        for case in 1..48 {
-            let (kind, min) = [(Kind::Signed(8), -128), (Kind::Unsigned(8), 0)][case as usize % 2];
-            let side = |scale, turn: i64| Affine { scale, zero_point: min + case * turn % 256, min, max: min + 255 };
-            let types = Types {
-                lhs: side(0.05, 37),
-                rhs: side(0.003 * case as f32, 101),
-                result: side(0.01 * (1 + case % 19) as f32, 59),
-            };
-            let combine = if case % 3 == 0 { Combine::Sub } else { Combine::Add };
-            let shortcut = (case % 5 < 2).then_some(Shortcut { is_folded: case % 5 == 0, block: 8 });
-            let formula = Formula::sum(&types, combine, 20, Rounding::Double, false).with_shortcut(shortcut);
-            let (mut tuned, mut plain) = (vec![0; a.len()], vec![0; a.len()]);
-            formula.on(types, [kind; 3]).apply([&a, &b], &mut tuned);
-            formula.plain(types, [kind; 3]).apply([&a, &b], &mut plain);
-            assert!(tuned == plain, "{types:?}");
-        }
-    }
-
-    proptest! {
-        #![proptest_config(crate::pointwise::seeded())]
-
-        #[test]
-        fn tuned_loops_agree_with_the_formulas(
-            (kind, min, max, headroom) in select(vec![
-                (Kind::Signed(8), -128, 127, 20), (Kind::Unsigned(8), 3, 200, 20), (Kind::Signed(16), -32768, 32767, 15),
-            ]),
-            scales in [0.001f32..0.5, 0.001f32..0.5, 0.01f32..1.0],
-            zero_points in [0i64..3, 0i64..3, 0i64..100],
-            [a, b] in [vec(num::u8::ANY, 134), vec(num::u8::ANY, 134)],
-        ) {
-            let [lhs, rhs, result] = [0, 1, 2].map(|i| Affine { scale: scales[i], zero_point: zero_points[i], min, max });
-            let types = Types { lhs, rhs, result };
-            let sums = [Combine::Add, Combine::Sub].map(|combine| Formula::sum(&types, combine, headroom, Rounding::Double, false));
-            let factor = f64::from(lhs.scale * rhs.scale / result.scale);
-            let products = [Rounding::Double, Rounding::F32].map(|rounding| Formula::Product(Rescale::new(factor, rounding)));
-            let [positive, negative] = [lhs.scale / result.scale, factor as f32].map(|real| Rescale::new(real.into(), Rounding::Double));
-            let shortcuts = [false, true].map(|is_folded| sums[0].with_shortcut(Some(Shortcut { is_folded, block: 8 })));
-            let others = [Formula::linear_sum(&types, Combine::Sub), Some(Formula::Prelu { positive, negative })];
-            let run = |function: Binary| {
-                let mut out = [0; 134];
-                function.apply([&a, &b], &mut out);
-                out
-            };
-            for formula in sums.into_iter().chain(shortcuts).chain(products).chain(others.into_iter().flatten()) {
-                for tuned in Isa::available().into_iter().filter_map(|isa| formula.tuned(isa, types, [kind; 3])) {
-                    prop_assert_eq!(run(tuned), run(formula.plain(types, [kind; 3])));
-                }
-            }
-        }
-    }
 }

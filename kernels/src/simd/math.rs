@@ -1,1 +1,0 @@
-//! Vector forms of transcendental functions.
