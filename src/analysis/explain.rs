@@ -1,5 +1,6 @@
 //! The arithmetic of one element, under each profile, on the same operands.
 
+use kernels::strided::ravel;
 use serde::Serialize;
 
 use super::values::{OpRef, Steps};
@@ -49,7 +50,7 @@ pub(crate) fn explain(
     let spec = recording.values.get(&id).unwrap_or(&Value::None).tensor()?.spec();
     let is_inside = index.len() == spec.rank() && index.iter().zip(spec.shape()).all(|(at, size)| at < size);
     ensure!(is_inside, "--at {index:?} is no element of {}, which is {spec}", function.label(id));
-    let position = index.iter().zip(spec.shape()).fold(0, |position, (at, size)| position * size + at);
+    let position = ravel(spec.shape(), index);
 
     let work = |profile: Profile| -> Result<Working> {
         let options = Options { profile, explain: true, ..options.clone() };

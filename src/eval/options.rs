@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::Profile;
 use crate::Tensor;
-use crate::ir::ValueId;
+use crate::ir::{Type, ValueId};
 use crate::limits::{DEFAULT_MAX_ITERATIONS, DEFAULT_MAX_MEMORY};
 
 /// How quantization is executed.
@@ -21,6 +21,13 @@ pub enum Mode {
     Float,
     /// Each quantized op is dequantize, the float op, and quantize.
     Simulated,
+}
+
+impl Mode {
+    /// The type that a value declared as `written` has in this mode.
+    pub(crate) fn typed(self, written: &Type) -> Type {
+        if self == Mode::Float { written.expressed() } else { written.clone() }
+    }
 }
 
 /// The settings of a [`Plan`](super::Plan). Start from `Options::default()`.

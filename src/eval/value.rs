@@ -58,6 +58,11 @@ impl Value {
         if let Value::Tensor(tensor) = self { Some(tensor) } else { None }
     }
 
+    /// The name of the variable or table that this value is a handle to.
+    pub(crate) fn resource(&self) -> Result<&Arc<str>> {
+        if let Value::Resource(name) = self { Ok(name) } else { Err(invalid!("expected a resource, found {self}")) }
+    }
+
     /// Checks the value against its declared type, and gives it that type's quantization parameters.
     pub(crate) fn conform(&mut self, ty: &Type, shapes_bind: bool) -> Result<()> {
         let fits = match (&mut *self, ty, ty.element_type()) {

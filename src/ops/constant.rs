@@ -1,10 +1,10 @@
 //! The constants of every dialect.
 
-use super::{Family, OpDef, Prepare, Role, Step};
+use super::{OpDef, Prepare, Role, Step};
 use crate::error::ensure;
 use crate::{Result, Tensor, Value};
 
-pub(super) const OPS: Family = &[&[
+pub(super) const OPS: &[OpDef] = &[
     OpDef::new("arith.constant", constant).role(Role::Constant),
     OpDef::new("chlo.constant", constant).role(Role::Constant),
     OpDef::new("stablehlo.constant", constant).role(Role::Constant),
@@ -12,7 +12,7 @@ pub(super) const OPS: Family = &[&[
     OpDef::new("tfl.pseudo_const", constant).role(Role::Constant),
     OpDef::new("tfl.pseudo_qconst", constant).role(Role::Constant),
     OpDef::general("tfl.no_value", |_| Ok(Step::Constant(vec![Value::None]))),
-]];
+];
 
 fn constant(op: &mut Prepare) -> Result<Step> {
     let [] = op.operands()?;

@@ -1,6 +1,7 @@
 //! The op table. An op is one row and one `prepare` function; `docs/adding-an-op.md` shows how.
 
-mod attributes;
+mod arith;
+mod axes;
 mod chlo;
 mod common;
 mod constant;
@@ -16,7 +17,7 @@ mod tfl;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-pub(crate) use attributes::{check_axes, wrap_axis};
+pub(crate) use axes::{check_axes, check_count, sizes, wrap_axes, wrap_axis};
 pub(crate) use def::{OpDef, PrepareFn, Role};
 pub(crate) use prepare::{Operand, Prepare, Scope};
 pub(crate) use step::{Inputs, Prepared, Step, Trace};
@@ -28,7 +29,7 @@ use crate::error::unsupported;
 type Family = &'static [&'static [OpDef]];
 
 const DIALECTS: &[&[Family]] =
-    &[&[constant::OPS, chlo::OPS, quant::OPS], stablehlo::FAMILIES, tfl::FAMILIES, tf::FAMILIES];
+    &[&[&[arith::OPS, chlo::OPS, constant::OPS], quant::OPS], stablehlo::FAMILIES, tfl::FAMILIES, tf::FAMILIES];
 
 /// Stands for the edge of a function, where values are converted as by an op.
 pub(crate) static BOUNDARY: OpDef = OpDef::terminator("func.func");

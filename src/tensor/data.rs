@@ -4,7 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use bytemuck::Pod;
+use kernels::movement::{Indices, View};
 use ndarray::{ArrayViewD, IxDyn};
+use num_complex::Complex64;
 
 use super::buffer::Buffer;
 use super::{DType, Element, Native, Quantization, Scalar, Spec, strings};
@@ -128,6 +130,11 @@ impl Tensor {
         bytemuck::cast_slice_mut(self.bytes_mut())
     }
 
+    /// The elements of a tensor of integers of any type.
+    pub(crate) fn as_indices(&self) -> Indices<'_> {
+        Indices { bytes: self.bytes(), width: self.dtype().width(), signed: self.dtype().is_signed() }
+    }
+
     /// See [`Tensor::as_mut_slice`].
     pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
         &mut Arc::make_mut(&mut self.buffer).bytes_mut()[..self.spec.byte_len()]
@@ -145,9 +152,14 @@ impl Tensor {
         &self.bytes()[position * width..][..width]
     }
 
+    /// Sets the bytes of the element at a row-major position.
+    pub(crate) fn put(&mut self, position: usize, item: &[u8]) {
+        self.bytes_mut()[position * item.len()..][..item.len()].copy_from_slice(item);
+    }
+
     /// Sets every element to the bytes `item`.
     pub(crate) fn fill(&mut self, item: &[u8]) {
-        kernels::movement::View::new(&[self.len()], 0, &[0]).copy(item.len(), item, self.bytes_mut());
+        View::new(&[self.len()], 0, &[0]).copy(item.len(), item, self.bytes_mut());
     }
 
     pub(crate) fn get(&self, position: usize) -> Scalar {
@@ -180,6 +192,10 @@ impl Tensor {
     /// The stored values, without dequantizing.
     pub(crate) fn to_f64s(&self) -> Vec<f64> {
         self.values().map(Scalar::to_f64).collect()
+    }
+
+    pub(crate) fn to_complexes(&self) -> Vec<Complex64> {
+        self.values().map(Scalar::to_complex).collect()
     }
 }
 

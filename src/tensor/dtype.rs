@@ -2,61 +2,56 @@
 
 use std::fmt;
 
+use kernels::dense::Ints;
+use kernels::elementwise::Kind;
 use kernels::float::{self, Format};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Class {
-    Bool,
-    Signed,
-    Unsigned,
-    Float(Option<Format>),
-    Complex,
-    String,
-}
+use crate::Result;
+use crate::error::ensure;
 
 macro_rules! dtypes {
-    ($($variant:ident $name:literal $bits:literal $class:expr;)+) => {
+    ($($variant:ident $name:literal $kind:expr;)+) => {
         /// The type of a stored element. Types narrower than a byte take a byte each, integers by value.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum DType { $(#[doc = concat!("`", $name, "`")] $variant,)+ }
 
-        const TABLE: &[(DType, &str, u32, Class)] = &[$((DType::$variant, $name, $bits, $class),)+];
+        const TABLE: &[(DType, &str, Kind)] = &[$((DType::$variant, $name, $kind),)+];
     };
 }
 
 dtypes! {
-    Bool "i1" 1 Class::Bool;
-    I2 "i2" 2 Class::Signed;
-    I4 "i4" 4 Class::Signed;
-    I8 "i8" 8 Class::Signed;
-    I16 "i16" 16 Class::Signed;
-    I32 "i32" 32 Class::Signed;
-    I64 "i64" 64 Class::Signed;
-    U2 "ui2" 2 Class::Unsigned;
-    U4 "ui4" 4 Class::Unsigned;
-    U8 "ui8" 8 Class::Unsigned;
-    U16 "ui16" 16 Class::Unsigned;
-    U32 "ui32" 32 Class::Unsigned;
-    U64 "ui64" 64 Class::Unsigned;
-    F32 "f32" 32 Class::Float(None);
-    F64 "f64" 64 Class::Float(None);
-    F16 "f16" 16 Class::Float(Some(float::F16));
-    BF16 "bf16" 16 Class::Float(Some(float::BF16));
-    F4E2M1FN "f4E2M1FN" 4 Class::Float(Some(float::F4E2M1FN));
-    F6E2M3FN "f6E2M3FN" 6 Class::Float(Some(float::F6E2M3FN));
-    F6E3M2FN "f6E3M2FN" 6 Class::Float(Some(float::F6E3M2FN));
-    F8E3M4 "f8E3M4" 8 Class::Float(Some(float::F8E3M4));
-    F8E4M3 "f8E4M3" 8 Class::Float(Some(float::F8E4M3));
-    F8E4M3FN "f8E4M3FN" 8 Class::Float(Some(float::F8E4M3FN));
-    F8E4M3FNUZ "f8E4M3FNUZ" 8 Class::Float(Some(float::F8E4M3FNUZ));
-    F8E4M3B11FNUZ "f8E4M3B11FNUZ" 8 Class::Float(Some(float::F8E4M3B11FNUZ));
-    F8E5M2 "f8E5M2" 8 Class::Float(Some(float::F8E5M2));
-    F8E5M2FNUZ "f8E5M2FNUZ" 8 Class::Float(Some(float::F8E5M2FNUZ));
-    F8E8M0FNU "f8E8M0FNU" 8 Class::Float(Some(float::F8E8M0FNU));
-    C64 "complex<f32>" 64 Class::Complex;
-    C128 "complex<f64>" 128 Class::Complex;
-    String "!tf_type.string" 64 Class::String;
+    Bool "i1" Kind::Bool;
+    I2 "i2" Kind::Signed(2);
+    I4 "i4" Kind::Signed(4);
+    I8 "i8" Kind::Signed(8);
+    I16 "i16" Kind::Signed(16);
+    I32 "i32" Kind::Signed(32);
+    I64 "i64" Kind::Signed(64);
+    U2 "ui2" Kind::Unsigned(2);
+    U4 "ui4" Kind::Unsigned(4);
+    U8 "ui8" Kind::Unsigned(8);
+    U16 "ui16" Kind::Unsigned(16);
+    U32 "ui32" Kind::Unsigned(32);
+    U64 "ui64" Kind::Unsigned(64);
+    F32 "f32" Kind::F32;
+    F64 "f64" Kind::F64;
+    F16 "f16" Kind::Small(float::F16);
+    BF16 "bf16" Kind::Small(float::BF16);
+    F4E2M1FN "f4E2M1FN" Kind::Small(float::F4E2M1FN);
+    F6E2M3FN "f6E2M3FN" Kind::Small(float::F6E2M3FN);
+    F6E3M2FN "f6E3M2FN" Kind::Small(float::F6E3M2FN);
+    F8E3M4 "f8E3M4" Kind::Small(float::F8E3M4);
+    F8E4M3 "f8E4M3" Kind::Small(float::F8E4M3);
+    F8E4M3FN "f8E4M3FN" Kind::Small(float::F8E4M3FN);
+    F8E4M3FNUZ "f8E4M3FNUZ" Kind::Small(float::F8E4M3FNUZ);
+    F8E4M3B11FNUZ "f8E4M3B11FNUZ" Kind::Small(float::F8E4M3B11FNUZ);
+    F8E5M2 "f8E5M2" Kind::Small(float::F8E5M2);
+    F8E5M2FNUZ "f8E5M2FNUZ" Kind::Small(float::F8E5M2FNUZ);
+    F8E8M0FNU "f8E8M0FNU" Kind::Small(float::F8E8M0FNU);
+    C64 "complex<f32>" Kind::C64;
+    C128 "complex<f64>" Kind::C128;
+    String "!tf_type.string" Kind::Unsigned(64);
 }
 
 impl DType {
@@ -71,29 +66,38 @@ impl DType {
 
     /// The narrowest integer type that has `bits` bits or more.
     pub(crate) fn integer(bits: u32, signed: bool) -> Option<DType> {
-        let class = if signed { Class::Signed } else { Class::Unsigned };
-        TABLE.iter().find(|row| row.3 == class && row.2 >= bits).map(|row| row.0)
+        TABLE
+            .iter()
+            .map(|row| row.0)
+            .find(|dtype| dtype.is_integer() && dtype.is_signed() == signed && dtype.bits() >= bits)
     }
 
     pub(crate) fn bits(self) -> u32 {
-        TABLE[self as usize].2
+        self.stored_kind().bits()
     }
 
     /// The bytes that one element takes.
     pub fn width(self) -> usize {
-        self.bits().div_ceil(8) as usize
+        self.stored_kind().width()
     }
 
-    fn class(self) -> Class {
-        TABLE[self as usize].3
+    /// The type as kernels know it. Strings have no arithmetic.
+    pub(crate) fn kind(self) -> Result<Kind> {
+        ensure!(self != DType::String, "expected numbers, found elements {self}");
+        Ok(self.stored_kind())
+    }
+
+    /// [`DType::kind`], or for strings that of their handles.
+    pub(crate) fn stored_kind(self) -> Kind {
+        TABLE[self as usize].2
     }
 
     pub(crate) fn is_signed(self) -> bool {
-        self.class() == Class::Signed
+        matches!(self.stored_kind(), Kind::Signed(_))
     }
 
     pub(crate) fn is_unsigned(self) -> bool {
-        self.class() == Class::Unsigned
+        matches!(self.stored_kind(), Kind::Unsigned(_)) && self != DType::String
     }
 
     /// Signed or unsigned; `i1` is not counted.
@@ -102,16 +106,25 @@ impl DType {
     }
 
     pub(crate) fn is_float(self) -> bool {
-        matches!(self.class(), Class::Float(_))
+        self.stored_kind().is_float()
     }
 
     pub(crate) fn is_complex(self) -> bool {
-        self.class() == Class::Complex
+        self.stored_kind().is_complex()
     }
 
     /// The format of a float of 16 bits or fewer.
     pub(crate) fn small_float(self) -> Option<Format> {
-        if let Class::Float(format) = self.class() { format } else { None }
+        if let Kind::Small(format) = self.stored_kind() { Some(format) } else { None }
+    }
+
+    /// `bytes` as stored integers of this type, which has at most 8 bits or is i16.
+    pub(crate) fn ints(self, bytes: &[u8]) -> Ints<'_> {
+        match (self.width(), self.is_signed()) {
+            (1, true) => Ints::I8(bytemuck::cast_slice(bytes)),
+            (1, false) => Ints::U8(bytes),
+            _ => Ints::I16(bytemuck::cast_slice(bytes)),
+        }
     }
 
     /// The type of each part of a complex number; any other type itself.

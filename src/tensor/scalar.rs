@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use bytemuck::pod_read_unaligned as read;
+use kernels::elementwise::Kind;
+use num_complex::Complex64;
 
 use super::{DType, strings};
 
@@ -19,49 +20,22 @@ impl Scalar {
     /// Reads the `dtype.width()` bytes of an element.
     #[inline]
     pub fn read(dtype: DType, bytes: &[u8]) -> Scalar {
-        let unsigned = || bytes.iter().rev().fold(0u64, |word, &byte| word << 8 | u64::from(byte));
-        match dtype {
-            DType::F32 => Scalar::Float(read::<f32>(bytes).into()),
-            DType::F64 => Scalar::Float(read(bytes)),
-            DType::C64 => Scalar::Complex(read::<f32>(&bytes[..4]).into(), read::<f32>(&bytes[4..]).into()),
-            DType::C128 => Scalar::Complex(read(&bytes[..8]), read(&bytes[8..])),
-            _ if dtype.is_signed() => {
-                let unused = 64 - 8 * bytes.len();
-                Scalar::Int((((unsigned() << unused) as i64) >> unused).into())
-            }
-            _ => match dtype.small_float() {
-                Some(format) => Scalar::Float(format.decode(unsigned() as u16)),
-                None => Scalar::Int(unsigned().into()),
-            },
+        match dtype.stored_kind() {
+            kind if kind.is_float() => Scalar::Float(kind.read_real(bytes)),
+            kind if kind.is_complex() => kind.read_complex(bytes).into(),
+            kind => Scalar::Int(kind.read_integer(bytes)),
         }
     }
 
     /// Stores the value: floats round once, integers wrap, and a float saturates into an integer type.
     #[inline]
     pub fn write(self, dtype: DType, bytes: &mut [u8]) {
-        let width = bytes.len();
-        let word = match dtype {
-            DType::C64 | DType::C128 => {
-                let (real, imaginary) = bytes.split_at_mut(width / 2);
-                Scalar::Float(self.to_f64()).write(dtype.part(), real);
-                return Scalar::Float(self.parts().1).write(dtype.part(), imaginary);
-            }
-            DType::F32 => match self {
-                Scalar::Int(int) => (int as f32).to_bits().into(),
-                _ => kernels::float::canonical_f32(self.to_f64() as f32).to_bits().into(),
-            },
-            DType::F64 => kernels::float::canonical_f64(self.to_f64()).to_bits(),
-            DType::Bool => u64::from(self.parts() != (0.0, 0.0)),
-            _ => match (dtype.small_float(), self) {
-                (Some(format), _) => format.encode(self.to_f64()).into(),
-                (None, Scalar::Int(int)) if dtype.is_signed() => {
-                    ((int as i64) << (64 - dtype.bits()) >> (64 - dtype.bits())) as u64
-                }
-                (None, Scalar::Int(int)) => (int & dtype.range().1) as u64,
-                (None, _) => (self.to_f64() as i128).clamp(dtype.range().0, dtype.range().1) as u64,
-            },
-        };
-        bytes.copy_from_slice(&word.to_le_bytes()[..width]);
+        match (self, dtype.stored_kind()) {
+            (_, Kind::Bool) => bytes[0] = u8::from(self.parts() != (0.0, 0.0)),
+            (Scalar::Int(int), kind) if kind.is_integer() => kind.write_integer(int, bytes),
+            (Scalar::Int(int), Kind::F32) => Kind::F32.write_real((int as f32).into(), bytes),
+            (_, kind) => kind.write_complex(self.to_complex(), bytes),
+        }
     }
 
     /// The real and imaginary parts.
@@ -77,6 +51,12 @@ impl Scalar {
     #[inline]
     pub fn to_f64(self) -> f64 {
         self.parts().0
+    }
+
+    #[inline]
+    pub fn to_complex(self) -> Complex64 {
+        let (real, imaginary) = self.parts();
+        Complex64::new(real, imaginary)
     }
 
     /// Saturates, so that a huge unsigned index stays huge.
@@ -133,6 +113,12 @@ impl From<f64> for Scalar {
 impl From<f32> for Scalar {
     fn from(value: f32) -> Scalar {
         Scalar::Float(value.into())
+    }
+}
+
+impl From<Complex64> for Scalar {
+    fn from(value: Complex64) -> Scalar {
+        Scalar::Complex(value.re, value.im)
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{DType, Quantization, check_memory};
 use crate::Result;
+use crate::error::invalid;
 use crate::limits::check_rank;
 
 /// An element type. A quantized one has its storage type as `dtype`.
@@ -78,6 +79,11 @@ impl Spec {
         self.0.shape.len()
     }
 
+    /// The sizes of a tensor of rank `N`, which the message calls `name`.
+    pub fn sizes<const N: usize>(&self, name: &str) -> Result<[usize; N]> {
+        self.shape().try_into().map_err(|_| invalid!("expected {name} of rank {N}, found {self}"))
+    }
+
     /// The number of elements; `usize::MAX` if that overflows.
     pub fn len(&self) -> usize {
         self.0.len
@@ -119,6 +125,11 @@ impl Spec {
         let extent = self.shape().iter().fold(1usize, |extent, &size| extent.saturating_mul(size.max(1)));
         check_memory(extent.saturating_mul(self.dtype().width()), self)?;
         self.quant().map_or(Ok(()), |quant| quant.check_shape(self.shape()))
+    }
+
+    /// Checks that there is room for working space of `width` bytes for each element.
+    pub fn check_scratch(&self, width: usize) -> Result<()> {
+        check_memory(self.len().saturating_mul(width), format_args!("the working space for {self}"))
     }
 }
 

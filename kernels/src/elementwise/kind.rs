@@ -89,7 +89,7 @@ impl Kind {
 
     /// The value of an integer, or the bits of a float.
     #[inline]
-    pub(super) fn read_integer(self, item: &[u8]) -> i128 {
+    pub fn read_integer(self, item: &[u8]) -> i128 {
         let word = match *item {
             [a] => a.into(),
             [a, b] => u16::from_le_bytes([a, b]).into(),
@@ -111,7 +111,7 @@ impl Kind {
 
     /// Wraps into an integer type, or stores the bits of a float.
     #[inline]
-    pub(super) fn write_integer(self, x: i128, item: &mut [u8]) {
+    pub fn write_integer(self, x: i128, item: &mut [u8]) {
         let word = self.wrap(x as u64) as u64;
         match item {
             [only] => *only = word as u8,
@@ -123,7 +123,7 @@ impl Kind {
 
     /// The value of a float.
     #[inline]
-    pub(super) fn read_real(self, item: &[u8]) -> f64 {
+    pub fn read_real(self, item: &[u8]) -> f64 {
         match self {
             Kind::Small(format) => format.decode(self.read_integer(item) as u16),
             Kind::F32 => bytemuck::pod_read_unaligned::<f32>(item).into(),
@@ -133,7 +133,7 @@ impl Kind {
 
     /// Rounds once into a float or complex type. Into an integer type it truncates and saturates, with NaN giving 0.
     #[inline]
-    pub(super) fn write_real(self, x: f64, item: &mut [u8]) {
+    pub fn write_real(self, x: f64, item: &mut [u8]) {
         match self {
             Kind::F32 => item.copy_from_slice(&canonical_f32(x as f32).to_le_bytes()),
             Kind::F64 => item.copy_from_slice(&canonical_f64(x).to_le_bytes()),
@@ -149,13 +149,13 @@ impl Kind {
     }
 
     #[inline]
-    pub(super) fn read_complex(self, item: &[u8]) -> Complex64 {
+    pub fn read_complex(self, item: &[u8]) -> Complex64 {
         let (real, imaginary) = item.split_at(item.len() / 2);
         Complex64::new(self.part().read_real(real), self.part().read_real(imaginary))
     }
 
     /// A type that is not complex takes the real part.
-    pub(super) fn write_complex(self, z: Complex64, item: &mut [u8]) {
+    pub fn write_complex(self, z: Complex64, item: &mut [u8]) {
         if !self.is_complex() {
             return self.write_real(z.re, item);
         }

@@ -7,7 +7,7 @@ use num_traits::AsPrimitive;
 
 use super::ring::{Coded, Ring, RingJob, with_integer};
 use crate::elementwise::Kind;
-use crate::float::{Canonical, Field, Real};
+use crate::float::{Field, Real};
 use crate::simd::Isa;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -239,10 +239,9 @@ pub fn divide(kind: Kind, count: usize, sums: &mut [u8]) {
     match kind {
         Kind::F32 | Kind::C64 => floats(count as f32, sums),
         Kind::F64 | Kind::C128 => floats(count as f64, sums),
-        Kind::Small(format) => {
-            for code in sums.chunks_exact_mut(kind.width()) {
-                let sum = format.decode(code.iter().rev().fold(0, |word, &byte| word << 8 | u16::from(byte)));
-                code.copy_from_slice(&format.encode(sum / count as f64).to_le_bytes()[..kind.width()]);
+        Kind::Small(_) => {
+            for sum in sums.chunks_exact_mut(kind.width()) {
+                kind.write_real(kind.read_real(sum) / count as f64, sum);
             }
         }
         _ => with_integer!(kind, T => for sum in cast_slice_mut::<u8, T>(sums) {

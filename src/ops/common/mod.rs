@@ -8,3 +8,6 @@ pub(super) mod movement;
 pub(super) mod numeric;
 pub(super) mod padding;
 pub(super) mod reduction;
+pub(super) mod rounding;
+pub(super) mod scratch;
+pub(super) mod window;

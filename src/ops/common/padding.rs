@@ -1,5 +1,7 @@
 //! `SAME` and `VALID` padding, as TensorFlow and LiteRT (`padding.h`) compute them.
 
+use kernels::reduction::Slide;
+
 use crate::Result;
 use crate::error::{ensure, invalid};
 use crate::ops::Prepare;
@@ -38,5 +40,18 @@ impl Padding {
         };
         let total = if output == 0 { 0 } else { ((output - 1) * stride + span).saturating_sub(input) };
         Ok(Extent { output, before: total / 2, after: total - total / 2 })
+    }
+
+    /// [`Padding::extent`] as a slide.
+    pub fn slide(self, input: usize, window: usize, stride: usize, dilation: usize) -> Result<Slide> {
+        let extent = self.extent(input, window, stride, dilation)?;
+        Ok(Slide {
+            output: extent.output,
+            window,
+            stride,
+            dilation,
+            before: extent.before as i64,
+            ..Slide::along(input)
+        })
     }
 }

@@ -3,9 +3,9 @@
 use super::stablehlo;
 use crate::error::{ensure, invalid};
 use crate::eval::Mode;
-use crate::ir::Attributes;
+use crate::ops::common::movement::shape::unchanged;
 use crate::ops::{OpDef, Prepare, Role, Step};
-use crate::tensor::{Element, Granularity, Spec};
+use crate::tensor::{Granularity, Spec};
 use crate::{DType, Quantization, Result, Tensor};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -28,11 +28,6 @@ pub(super) const OPS: &[OpDef] = &[
 fn is_unresolved(op: &Prepare) -> Result<bool> {
     let [operand] = op.operands()?;
     Ok(operand.dtype().is_float() && op.result_element(0)? == *operand.element())
-}
-
-fn unchanged(op: &mut Prepare) -> Result<Step> {
-    op.result_like(&op.operand(0)?)?;
-    Ok(Step::forward([0]))
 }
 
 fn qcast(op: &mut Prepare) -> Result<Step> {
@@ -66,11 +61,8 @@ fn stats(op: &mut Prepare) -> Result<Step> {
     }
     op.result_like(&operand)?;
     let quantized = operand.with_element(quant);
-    let cast = |name, from: &Spec, to: &Element| {
-        op.nested(name, &[from.into()], std::slice::from_ref(to), Attributes::default())
-    };
-    let quantize = cast("quantfork.qcast", &operand, quantized.element())?;
-    let dequantize = cast("quantfork.dcast", &quantized, operand.element())?;
+    let quantize = op.nested_unary("quantfork.qcast", &operand, quantized.element())?;
+    let dequantize = op.nested_unary("quantfork.dcast", &quantized, operand.element())?;
     Ok(Step::kernel(move |inputs, outputs| {
         outputs[0] = dequantize.apply_one(&[&quantize.apply_one(&[&inputs[0]])?])?;
         Ok(())

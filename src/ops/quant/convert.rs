@@ -2,7 +2,7 @@
 
 use kernels::pointwise::CodeMap;
 use kernels::quantize::{Affine, Grid, Rounding, Storage};
-use kernels::strided::{Walk, strides};
+use kernels::strided::{Walk, ravel, strides};
 
 use crate::error::{ensure, invalid, unsupported};
 use crate::ops::{Prepare, Step, Trace};
@@ -50,11 +50,6 @@ pub(super) fn grid(quant: &Quantization, shape: &[usize]) -> Result<Grid> {
     Ok(Grid { storage: storage(quant.storage)?, channels, walk: Walk::new(&sizes, [&steps]) })
 }
 
-/// The row-major position of the element at `index`.
-pub(in crate::ops) fn position(shape: &[usize], index: &[usize]) -> usize {
-    shape.iter().zip(index).fold(0, |position, (size, coordinate)| position * size + coordinate)
-}
-
 /// The roundings of the elements of one tensor. Only one with a single scale may have a tail.
 #[derive(Clone, Copy)]
 pub(super) struct Roundings {
@@ -76,7 +71,7 @@ pub(super) fn quantize(op: &mut Prepare, quant: &Quantization, shape: &[usize], 
     op.explain(|| {
         let quant = quant.clone();
         move |inputs, index, trace| {
-            let (shape, position) = (inputs[0].shape(), position(inputs[0].shape(), index));
+            let (shape, position) = (inputs[0].shape(), ravel(inputs[0].shape(), index));
             let rounding = if position < split { roundings.body } else { Rounding::AwayF64 };
             trace_quantize(
                 &quant.affine(quant.channel(shape, position)),
@@ -128,7 +123,7 @@ pub(super) fn dequantize(op: &mut Prepare, quant: &Quantization, shape: &[usize]
     op.explain(|| {
         let quant = quant.clone();
         move |inputs, index, trace| {
-            let (shape, position) = (inputs[0].shape(), position(inputs[0].shape(), index));
+            let (shape, position) = (inputs[0].shape(), ravel(inputs[0].shape(), index));
             let (affine, stored) = (quant.affine(quant.channel(shape, position)), inputs[0].get(position).to_i64());
             trace_stored(&affine, stored, trace);
             trace.note("(q - zero point) * scale", affine.dequantize(stored));

@@ -3,8 +3,9 @@
 use kernels::bounds::Bounds;
 use kernels::float::canonical_f32;
 use kernels::pointwise::fake_quant::{self, Ending, Nudged};
+use kernels::strided::ravel;
 
-use super::convert::{expect_f32, position};
+use super::convert::expect_f32;
 use crate::error::ensure;
 use crate::ops::{OpDef, Prepare, Role, Step};
 use crate::tensor::{Granularity, Spec};
@@ -52,7 +53,7 @@ impl Grids {
     /// `input` is the last operand before the ranges, which are at `first` and the next position if they are operands.
     fn of(op: &Prepare, form: Form, input: &Spec, first: usize) -> Result<Grids> {
         let count = first + 2 * usize::from(form.has_range_operands());
-        ensure!(op.operand_count() == count, "expected {count} operands, found {}", op.operand_count());
+        op.check_operand_count(count)?;
         op.all_operands()?.iter().try_for_each(expect_f32)?;
         let (bits, narrow): (i64, bool) = (op.attr_or("num_bits", 8)?, op.attr_or("narrow_range", false)?);
         ensure!((2..=16).contains(&bits), "attribute `num_bits` is {bits}, expected 2 to 16");
@@ -105,7 +106,7 @@ fn forward(op: &mut Prepare, form: Form) -> Result<Step> {
     op.explain(|| {
         let channels = grids.channels.clone();
         move |inputs, index, trace| {
-            let position = position(inputs[0].shape(), index);
+            let position = ravel(inputs[0].shape(), index);
             let (x, grid) = (inputs[0].as_slice::<f32>()[position], channels[position % channels.len()]);
             let [clamped, place, rounded, result] = grid.steps(x, ending);
             let (origin, ties) =

@@ -8,7 +8,7 @@ mod stablehlo;
 mod tf;
 mod tfl;
 
-pub(in crate::ops) use convert::{code_map, position, storage};
+pub(in crate::ops) use convert::{code_map, storage};
 
 use crate::ops::Family;
 

@@ -28,7 +28,7 @@ struct Steps {
 impl Steps {
     fn new(kind: Kind, Bounds(min, max): Bounds, codes: Bounds<i64>) -> Steps {
         let [low, high] = [codes.0, codes.1].map(|code| kind.round(code as f64));
-        let largest = Bounds::NONE.finite(kind).1;
+        let largest = kind.largest();
         let per_unit =
             |code: f64, bound: f64| if kind.round(code * bound) > 0.0 { kind.round(code / bound) } else { largest };
         if per_unit(low, min) < per_unit(high, max) {
@@ -94,7 +94,7 @@ fn measured_ranges(input: &Tensor, channels: Channels) -> Vec<Bounds> {
 
 fn round_trip(op: &mut Prepare, version: usize) -> Result<Step> {
     let count = [1, 3, 4, 3][version - 1];
-    ensure!(op.operand_count() == count, "expected {count} operands, found {}", op.operand_count());
+    op.check_operand_count(count)?;
     let (input, channels) = float_input(op, 0)?;
     let (kind, codes) = (input.dtype().kind()?, codes(op, version)?);
     let half_up = op.attr_case("round_mode", Some("HALF_TO_EVEN"), &[("HALF_TO_EVEN", false), ("HALF_UP", true)])?;

@@ -42,23 +42,14 @@ pub(super) fn dequantize(op: &mut Prepare) -> Result<Step> {
     Ok(each_element(move |position, q| dequantize_as_specified(&from, operand.shape(), position, q.to_i64())))
 }
 
-/// The nearest value of the float type `dtype`.
-fn nearest(dtype: DType, x: f64) -> f64 {
-    match dtype.small_float() {
-        Some(format) => format.round(x),
-        None if dtype == DType::F32 => f64::from(x as f32),
-        None => x,
-    }
-}
-
 fn quantize_as_specified(quant: &Quantization, shape: &[usize], position: usize, x: f64) -> i64 {
-    let (channel, round) = (quant.channel(shape, position), |x| nearest(quant.expressed, x));
+    let (channel, round) = (quant.channel(shape, position), |x| quant.expressed.stored_kind().round(x));
     let shifted = round(round(x / round(quant.scales[channel])) + round(quant.zero_points[channel] as f64));
     (shifted.round_ties_even() as i64).clamp(quant.min, quant.max)
 }
 
 fn dequantize_as_specified(quant: &Quantization, shape: &[usize], position: usize, stored: i64) -> f64 {
-    let (channel, round) = (quant.channel(shape, position), |x| nearest(quant.expressed, x));
+    let (channel, round) = (quant.channel(shape, position), |x| quant.expressed.stored_kind().round(x));
     round(round(stored.wrapping_sub(quant.zero_points[channel]) as f64) * round(quant.scales[channel]))
 }
 

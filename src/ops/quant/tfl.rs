@@ -2,11 +2,12 @@
 
 use kernels::quantize::{Affine, Rounding};
 use kernels::requantize::{self, Rescale};
+use kernels::strided::ravel;
 
-use super::convert::{self, Roundings, code_map, each_element, expect_f32, position, quantization};
+use super::convert::{self, Roundings, code_map, each_element, expect_f32, quantization};
 use crate::error::ensure;
 use crate::eval::Rule;
-use crate::ir::Attributes;
+use crate::ops::common::rounding::{DOUBLE, named_rounding, rescaling};
 use crate::ops::{OpDef, Prepare, Role, Step};
 use crate::tensor::Spec;
 use crate::{DType, Error, ErrorKind, Quantization, Result};
@@ -34,12 +35,8 @@ const FROM_INT8: Rule = Rule {
     builtin: ["double", "double-up-blocks", "q8", "double", "single"],
 };
 
-const FROM_INT16: Rule = Rule {
-    name: "quantize.int16",
-    about: "The rounding of a requantization from or to any type but one of 8 bits.",
-    choices: requantize::Rounding::NAMES,
-    builtin: ["double", "double", "double", "double", "single"],
-};
+const FROM_INT16: Rule =
+    rescaling("quantize.int16", "The rounding of a requantization from or to any type but one of 8 bits.", DOUBLE);
 
 const TO_FLOAT: Rule = Rule {
     name: "dequantize.float",
@@ -92,10 +89,6 @@ fn float_roundings(op: &Prepare, result: &Spec, to: &Quantization) -> Roundings 
     }
 }
 
-fn named_rounding(choice: &str) -> requantize::Rounding {
-    requantize::Rounding::named(choice).unwrap_or(requantize::Rounding::Double)
-}
-
 #[derive(Clone, Copy)]
 struct Requantizer {
     from: Affine,
@@ -136,7 +129,7 @@ fn requantize(op: &mut Prepare, operand: &Spec, result: &Spec, [from, to]: [Affi
         [rounding, Some(requantize::Rounding::Double)].map(|rounding| Requantizer::new(from, to, rounding));
     op.explain(|| {
         move |inputs, index, trace| {
-            let position = position(inputs[0].shape(), index);
+            let position = ravel(inputs[0].shape(), index);
             let (stored, used) = (inputs[0].get(position).to_i64(), if position < split { body } else { tail });
             trace.note("q", stored);
             trace.note("q - zero point", stored.saturating_sub(from.zero_point));
@@ -163,8 +156,7 @@ fn dequantize(op: &mut Prepare) -> Result<Step> {
     let result = op.result(operand.shape())?;
     ensure!(result.dtype().is_float(), "expected a float result, found {result}");
     if operand.dtype().small_float().is_some() {
-        let element = result.element().clone();
-        return Ok(op.nested("stablehlo.convert", &[(&operand).into()], &[element], Attributes::default())?.step);
+        return Ok(op.nested_unary("stablehlo.convert", &operand, result.element())?.step);
     }
     let from = quantization(&operand, "or f16 operand")?.clone();
     if result.dtype() == DType::F32 {
@@ -183,7 +175,7 @@ fn dequantize_in_blocks(op: &mut Prepare, operand: &Spec, from: Affine) -> Resul
     let body = move |stored: i64| stored as f32 * from.scale - from.zero_point as f32 * from.scale;
     op.explain(|| {
         move |inputs, index, trace| {
-            let position = position(inputs[0].shape(), index);
+            let position = ravel(inputs[0].shape(), index);
             let stored = inputs[0].get(position).to_i64();
             convert::trace_stored(&from, stored, trace);
             if position < split {

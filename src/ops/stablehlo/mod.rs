@@ -9,4 +9,4 @@ pub(super) mod numeric;
 pub(super) mod reduction;
 
 pub(super) const FAMILIES: &[super::Family] =
-    &[check::OPS, contraction::OPS, control::OPS, elementwise::OPS, movement::OPS, numeric::OPS, reduction::OPS];
+    &[&[check::OPS], contraction::OPS, control::OPS, elementwise::OPS, movement::OPS, numeric::OPS, reduction::OPS];

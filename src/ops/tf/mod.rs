@@ -5,6 +5,7 @@ pub(super) mod control;
 pub(super) mod elementwise;
 pub(super) mod movement;
 pub(super) mod numeric;
+mod proto;
 pub(super) mod reduction;
 
 pub(super) const FAMILIES: &[super::Family] =

@@ -6,7 +6,7 @@ use kernels::movement::View;
 use kernels::strided::strides;
 
 use crate::ops::common::reduction::converted::conversion;
-use crate::ops::common::reduction::scratch::Scratch;
+use crate::ops::common::scratch::ScratchTensor;
 use crate::ops::{Prepare, Prepared};
 use crate::tensor::Spec;
 use crate::{DType, Result, Tensor};
@@ -25,12 +25,12 @@ pub(super) fn is_contiguous(axes: &[Strided]) -> bool {
 }
 
 /// The copy of a strided view into row-major order, unless it is in that order.
-fn relayout(axes: &[Strided], dtype: DType) -> Result<Option<(View, Scratch)>> {
+fn relayout(axes: &[Strided], dtype: DType) -> Result<Option<(View, ScratchTensor)>> {
     if is_contiguous(axes) {
         return Ok(None);
     }
     let (shape, steps): (Vec<_>, Vec<_>) = axes.iter().map(|&(size, stride)| (size, stride as isize)).unzip();
-    let scratch = Scratch::new(shape.iter().copied(), dtype)?;
+    let scratch = ScratchTensor::new(shape.iter().copied(), dtype)?;
     Ok(Some((View::new(&shape, 0, &steps), scratch)))
 }
 
@@ -38,7 +38,7 @@ fn relayout(axes: &[Strided], dtype: DType) -> Result<Option<(View, Scratch)>> {
 pub(super) struct Reader {
     stored: Spec,
     conversion: Option<Prepared>,
-    relayout: Option<(View, Scratch)>,
+    relayout: Option<(View, ScratchTensor)>,
 }
 
 impl Reader {
@@ -61,7 +61,7 @@ impl Reader {
 }
 
 /// Stores what a kernel writes in row-major order along given axes of the result.
-pub(super) struct Writer(Option<(View, Scratch)>);
+pub(super) struct Writer(Option<(View, ScratchTensor)>);
 
 impl Writer {
     /// The axes are a permutation of the result's.

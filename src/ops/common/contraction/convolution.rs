@@ -2,14 +2,14 @@
 
 use kernels::dense::{Axis, ConvF32, Epilogue, Geometry, Layout, Padding};
 use kernels::reduction::{Slide, Window};
-use kernels::strided::{for_each_index, strides};
+use kernels::strided::{for_each_index, ravel, strides};
 
 use super::arrange::{Reader, Strided, Writer};
 use super::matrices::{Matrices, Multiply};
 use super::{Contraction, Factors, Kernel};
 use crate::error::ensure;
-use crate::ops::common::reduction::scratch::Scratch;
-use crate::ops::common::reduction::window::WindowLists;
+use crate::ops::common::scratch::ScratchTensor;
+use crate::ops::common::window::WindowLists;
 use crate::ops::{Prepare, check_axes};
 use crate::tensor::Spec;
 use crate::{DType, Result, Tensor};
@@ -217,7 +217,7 @@ impl Convolution {
         let window = Window::new(&[&[Slide::along(self.lhs.outer.0)], &*self.slides].concat());
         let pixels = self.slides.iter().fold(self.lhs.outer.0, |pixels, slide| pixels * slide.output);
         let (groups, at_a_time) = (self.lhs.group.0, (PATCH_ELEMENTS / self.depth()).clamp(1, pixels));
-        let patches = Scratch::new([at_a_time, self.depth()], matrices.lhs)?;
+        let patches = ScratchTensor::new([at_a_time, self.depth()], matrices.lhs)?;
         let padding = Tensor::scalar(matrices.lhs, factors.padding).bytes().repeat(self.lhs.feature.0);
         let (patch, row) = (self.depth() * matrices.lhs.width(), self.rhs.outer.0 * factors.sum.width());
         let convolve = move |lhs: &[u8], multiply: Multiply, out: &mut Tensor| {
@@ -253,7 +253,7 @@ impl Contraction for Convolution {
     }
 
     fn terms(&self, index: &[usize]) -> Vec<(Option<usize>, usize)> {
-        let position: usize = index.iter().zip(strides(&self.shape)).map(|(at, stride)| at * stride).sum();
+        let position = ravel(&self.shape, index);
         let along = |(size, stride): Strided| position / stride % size;
         let Convolution { lhs, rhs, result, .. } = self;
         let group = along(result.group);

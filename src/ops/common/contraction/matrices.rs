@@ -1,7 +1,7 @@
 //! The right-hand side of a contraction as a stack of matrices, and the choice of a kernel for it.
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use kernels::dense::{Epilogue, Ints, Layout, PackedF32, PackedInt, gemm_f32, gemm_int, matmul_f32};
+use kernels::dense::{Epilogue, Layout, PackedF32, PackedInt, gemm_f32, gemm_int, matmul_f32};
 use kernels::elementwise::Kind;
 use kernels::reduction::multiply_matrices;
 
@@ -47,14 +47,6 @@ fn is_narrow(dtype: DType) -> bool {
     dtype.is_integer() && (dtype.bits() <= 8 || dtype == DType::I16)
 }
 
-fn ints(dtype: DType, bytes: &[u8]) -> Ints<'_> {
-    match dtype {
-        DType::I16 => Ints::I16(cast_slice(bytes)),
-        _ if dtype.is_signed() => Ints::I8(cast_slice(bytes)),
-        _ => Ints::U8(bytes),
-    }
-}
-
 impl Matrices {
     /// Each list holds axes of the right-hand side, none of size 0.
     pub fn new(op: &Prepare, factors: &Factors, [stack, depth, columns]: [&[Strided]; 3]) -> Result<Matrices> {
@@ -95,7 +87,7 @@ impl Matrices {
         let (layout, bare) = (self.layout, Epilogue::default());
         match loaded {
             Loaded::Float(packed) => gemm_f32(cast_slice(lhs), &packed[index], bare, cast_slice_mut(out)),
-            Loaded::Int(packed) => gemm_int(ints(self.lhs, lhs), 0, &packed[index], cast_slice_mut(out)),
+            Loaded::Int(packed) => gemm_int(self.lhs.ints(lhs), 0, &packed[index], cast_slice_mut(out)),
             Loaded::Unpacked(stack) => {
                 let length = layout.depth * layout.columns * self.lhs.width();
                 let rhs = &stack.bytes()[index * length..][..length];
@@ -113,7 +105,7 @@ fn pack(method: Method, layout: Layout, stack: &Tensor) -> Loaded {
     match method {
         Method::Float => Loaded::Float(matrices.map(|matrix| PackedF32::new(cast_slice(matrix), layout)).collect()),
         Method::Int => {
-            Loaded::Int(matrices.map(|matrix| PackedInt::new(ints(stack.dtype(), matrix), layout, &[])).collect())
+            Loaded::Int(matrices.map(|matrix| PackedInt::new(stack.dtype().ints(matrix), layout, &[])).collect())
         }
         Method::Plain(_) => Loaded::Unpacked(stack.clone()),
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::check_types;
 use crate::error::invalid;
-use crate::eval::{Callee, Context, Fork, Mode};
+use crate::eval::{Callee, Context, Fork};
 use crate::ir::{Function, Module, Type, ValueId};
 use crate::ops::Prepare;
 use crate::{Result, Value};
@@ -52,7 +52,7 @@ impl Body {
     }
 
     fn calling(op: &Prepare, callee: Callee, function: &Function) -> Body {
-        let in_mode = |ty: &Type| if op.mode() == Mode::Float { ty.expressed() } else { ty.clone() };
+        let in_mode = |ty: &Type| op.mode().typed(ty);
         Body {
             target: Target::Function(callee),
             name: format!("@{}", function.name),

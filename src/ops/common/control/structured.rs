@@ -92,3 +92,13 @@ pub(in crate::ops) fn is_true(tensor: &Tensor) -> bool {
     let is_scalar = tensor.shape().is_empty() || (tensor.len() == 1 && tensor.dtype() == DType::Bool);
     if is_scalar { tensor.get(0).parts() != (0.0, 0.0) } else { tensor.len() > 0 }
 }
+
+/// The step of an op whose only result is `body` of its operands, of whatever kind.
+pub(in crate::ops) fn pure(
+    op: &Prepare,
+    operands: usize,
+    body: impl Fn(&[Value]) -> Result<Value> + Send + Sync + 'static,
+) -> Result<Step> {
+    op.check_arity(operands, 1)?;
+    Ok(Step::general(move |_, operands| Ok(vec![body(operands)?])))
+}

@@ -5,20 +5,6 @@ use crate::error::ensure;
 use crate::ir::{ElementType, Type};
 use crate::ops::Prepare;
 
-impl Prepare<'_> {
-    /// Checks the numbers of operands and results, of whatever kind.
-    pub fn check_arity(&self, operands: usize, results: usize) -> Result<()> {
-        ensure!(self.operand_count() == operands, "expected {operands} operands, found {}", self.operand_count());
-        ensure!(self.result_count() == results, "expected {results} results, found {}", self.result_count());
-        Ok(())
-    }
-
-    /// The declared types of the operands, in the plan's mode.
-    pub fn operand_types(&self) -> Vec<Type> {
-        self.ir().operands.iter().map(|&operand| self.type_of(operand)).collect()
-    }
-}
-
 /// Checks `found` against `expected`, one by one. `what` names the list, as in "the results of @f".
 pub(in crate::ops) fn check_types(op: &Prepare, what: &str, found: &[Type], expected: &[Type]) -> Result<()> {
     ensure!(found.len() == expected.len(), "expected {} values as {what}, found {}", expected.len(), found.len());

@@ -8,13 +8,6 @@ use crate::ir::{ElementType, Type};
 use crate::ops::{Prepare, Step};
 use crate::{Result, Value};
 
-impl Value {
-    /// The name of the variable or table that this value is a handle to.
-    pub(in crate::ops) fn resource(&self) -> Result<&Arc<str>> {
-        if let Value::Resource(name) = self { Ok(name) } else { Err(invalid!("expected a resource, found {self}")) }
-    }
-}
-
 /// Handles with one `container` and `shared_name` are to one resource. Without a name it is the op's own.
 pub(in crate::ops) fn handle(op: &mut Prepare) -> Result<Step> {
     op.check_arity(0, 1)?;

@@ -35,3 +35,8 @@ pub(in crate::ops) fn bitcast(op: &mut Prepare, bits: fn(DType) -> u32) -> Resul
         Step::forward([0])
     })
 }
+
+/// [`bitcast`] where a type narrower than a byte takes a whole one.
+pub(in crate::ops) fn bitcast_bytes(op: &mut Prepare) -> Result<Step> {
+    bitcast(op, |dtype| 8 * dtype.width() as u32)
+}

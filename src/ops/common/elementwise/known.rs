@@ -1,27 +1,11 @@
 //! Binary ops as kernels, so that a region that is one such op need not run in the evaluator.
 
-use kernels::elementwise::{Binary, BinaryOp, Direction, Kind};
+use kernels::elementwise::{Binary, BinaryOp, Direction};
 
 use crate::error::{invalid, unsupported};
 use crate::ir::{Block, Op};
 use crate::ops::{Prepare, Role};
 use crate::{DType, Result};
-
-impl DType {
-    /// The type as kernels know it. Strings have no arithmetic.
-    pub(crate) fn kind(self) -> Result<Kind> {
-        Ok(match self {
-            DType::Bool => Kind::Bool,
-            DType::F32 => Kind::F32,
-            DType::F64 => Kind::F64,
-            DType::C64 => Kind::C64,
-            DType::C128 => Kind::C128,
-            _ if self.is_signed() => Kind::Signed(self.bits()),
-            _ if self.is_unsigned() => Kind::Unsigned(self.bits()),
-            _ => Kind::Small(self.small_float().ok_or_else(|| invalid!("expected numbers, found elements {self}"))?),
-        })
-    }
-}
 
 pub(in crate::ops) const DIRECTIONS: &[(&str, Direction)] = &[
     ("EQ", Direction::Eq),

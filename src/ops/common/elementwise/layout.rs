@@ -1,6 +1,6 @@
 //! How the operands of an elementwise op line up with its result, in shape and in type.
 
-use kernels::elementwise::{self, BinaryOp, Function, UnaryOp};
+use kernels::elementwise::{BinaryOp, Function, UnaryOp};
 use kernels::strided::{Walk, broadcast_shape};
 
 use crate::error::{ensure, invalid};
@@ -102,12 +102,4 @@ pub(in crate::ops) fn binary_result(op: BinaryOp, operands: DType) -> DType {
         BinaryOp::Complex => DType::C128,
         _ => operands,
     }
-}
-
-/// Chooses between stored elements of any type.
-pub(in crate::ops) fn select(op: &mut Prepare, layout: &Layout<3>) -> Result<Step> {
-    let [pred, sides @ ..] = &layout.operands;
-    ensure!(pred.dtype() == DType::Bool, "expected a condition of i1, found {pred}");
-    let dtype = common_dtype(sides)?;
-    layout.step(op, elementwise::select(dtype.width()), dtype)
 }

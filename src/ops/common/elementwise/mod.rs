@@ -1,9 +1,13 @@
 //! Elementwise ops.
 
 mod bitcast;
+mod bucketize;
 mod known;
 mod layout;
+mod select;
 
-pub(in crate::ops) use bitcast::bitcast;
+pub(in crate::ops) use bitcast::{bitcast, bitcast_bytes};
+pub(in crate::ops) use bucketize::boundaries;
 pub(in crate::ops) use known::{DIRECTIONS, binary_function, binary_op, known_region};
-pub(in crate::ops) use layout::{Layout, binary_result, common_dtype, select, unary_result};
+pub(in crate::ops) use layout::{Layout, binary_result, common_dtype, unary_result};
+pub(in crate::ops) use select::{select, select_broadcasting, select_rows};

@@ -27,7 +27,7 @@ impl Image {
             return Err(unsupported!("data_format NCHW_VECT_C is not supported"));
         }
         let is_channels_first = op.attr_case("data_format", Some("NHWC"), &[("NHWC", false), ("NCHW", true)])?;
-        let mut sizes: [usize; 4] = spec.shape().try_into().map_err(|_| invalid!("expected rank 4, found {spec}"))?;
+        let mut sizes: [usize; 4] = spec.sizes("an input")?;
         sizes[1..].rotate_left(is_channels_first.into());
         Ok(Image { spec, sizes, is_channels_first, block })
     }

@@ -1,9 +1,9 @@
 //! Tensors made from a few values.
 
-use super::operands::{check_indices, check_item, sizes};
+use super::operands::{check_indices, check_item};
 use super::parts::Background;
 use crate::error::ensure;
-use crate::ops::{Prepare, Step};
+use crate::ops::{Prepare, Step, sizes};
 use crate::tensor::Scalar;
 use crate::{Result, Tensor};
 
@@ -73,11 +73,7 @@ pub(crate) fn range(op: &mut Prepare, stepping: Stepping) -> Result<Step> {
         return Tensor::from_values(result, (0..).map(|i| Scalar::Int(start + i * delta))).map(Step::constant);
     }
     // One f64 operation and then this is the operation in `dtype`.
-    let round = |x: f64| {
-        let item = &mut [0; 8][..dtype.width()];
-        Scalar::Float(x).write(dtype, item);
-        Scalar::read(dtype, item).to_f64()
-    };
+    let round = |x: f64| dtype.stored_kind().round(x);
     let steps = round(round(limit - start) / delta);
     ensure!(steps.is_finite(), "steps of {by} from {from} to {to} cannot be counted");
     let result = op.result_from(&like, [steps.abs().ceil() as usize])?;

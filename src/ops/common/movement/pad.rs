@@ -2,11 +2,11 @@
 
 use kernels::movement::{Layout, Span, Splice, Transfer};
 
-use super::operands::{check_count, check_item, sizes, zero_item};
+use super::operands::{check_item, zero_item};
 use super::view::{counts, splice};
 use crate::Result;
 use crate::error::{ensure, invalid};
-use crate::ops::{Prepare, Step};
+use crate::ops::{Prepare, Step, check_count, sizes};
 
 /// The padding of one axis. Negative edges cut elements off.
 #[derive(Clone, Copy)]

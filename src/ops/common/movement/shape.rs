@@ -2,12 +2,10 @@
 
 use kernels::strided::broadcast_shape;
 
-use super::operands::sizes;
-use super::view::wrap_axes;
 use crate::error::{ensure, invalid};
-use crate::ops::{Prepare, Step};
+use crate::ops::{Prepare, Step, sizes, wrap_axes};
 use crate::tensor::Spec;
-use crate::{DType, Result, Tensor};
+use crate::{Result, Tensor};
 
 /// The elements of the first operand under `shape`.
 pub(crate) fn reshape_to(op: &mut Prepare, shape: Vec<usize>) -> Result<Step> {
@@ -16,6 +14,12 @@ pub(crate) fn reshape_to(op: &mut Prepare, shape: Vec<usize>) -> Result<Step> {
     ensure!(len == operand.len(), "cannot reshape the {} elements of {operand} to shape {shape:?}", operand.len());
     op.result_from(&operand, shape)?;
     Ok(Step::forward([0]))
+}
+
+/// The only operand, as it is stored.
+pub(crate) fn unchanged(op: &mut Prepare) -> Result<Step> {
+    let [operand] = op.operands()?;
+    reshape_to(op, operand.shape().to_vec())
 }
 
 /// One size may be -1, to take what is left.
@@ -87,22 +91,4 @@ pub(crate) fn broadcast_args(op: &mut Prepare) -> Result<Step> {
         broadcast_shape(&bits(&a), &bits(&b)).ok_or_else(|| invalid!("shapes {a:?} and {b:?} do not broadcast"))?;
     let result = op.result_from(&like, [both.len()])?;
     Tensor::from_values(result, both.into_iter().map(|size| size as i64)).map(Step::constant)
-}
-
-/// The same bytes as another type. Where the widths differ, the narrower type has one more axis.
-pub(crate) fn bitcast(op: &mut Prepare) -> Result<Step> {
-    let [input] = op.operands()?;
-    let (from, to) = (input.dtype(), op.result_element(0)?.dtype);
-    for dtype in [from, to] {
-        ensure!(dtype.bits() >= 8 && dtype != DType::String, "expected numbers of whole bytes, found {dtype}");
-    }
-    let mut shape = input.shape().to_vec();
-    if from.width() > to.width() {
-        shape.push(from.width() / to.width());
-    } else if from.width() < to.width() {
-        let parts = to.width() / from.width();
-        ensure!(shape.pop() == Some(parts), "expected a last axis of {parts} to make {to} from, found {input}");
-    }
-    op.result(shape)?;
-    Ok(Step::forward([0]))
 }

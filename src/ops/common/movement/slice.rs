@@ -5,11 +5,11 @@ use std::ops::Range;
 use kernels::movement::{Layout, Span, Transfer, View};
 use kernels::strided::signed_strides;
 
-use super::operands::{check_count, check_indices, check_stored_alike};
+use super::operands::{check_indices, check_stored_alike};
 use super::view::{counts, select};
 use crate::Result;
 use crate::error::{ensure, invalid};
-use crate::ops::{Inputs, Prepare, Step};
+use crate::ops::{Inputs, Prepare, Step, check_count};
 
 pub(crate) fn slice(op: &mut Prepare) -> Result<Step> {
     let [input, _, _] = op.operands()?;

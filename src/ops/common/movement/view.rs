@@ -3,10 +3,9 @@
 use kernels::movement::{Layout, Span, Splice, View};
 use kernels::strided::{broadcast_shape, signed_strides};
 
-use super::operands::{check_count, sizes};
 use crate::Result;
 use crate::error::ensure;
-use crate::ops::{Prepare, Step, check_axes, wrap_axis};
+use crate::ops::{Prepare, Step, check_axes, check_count, sizes, wrap_axes};
 use crate::tensor::Spec;
 
 /// The step that reads `view` of the first operand into `result`. It shares the bytes where it can.
@@ -50,10 +49,6 @@ pub(crate) fn transpose(op: &mut Prepare) -> Result<Step> {
     let [input, _] = op.operands()?;
     let permutation = op.ints_per_axis(1, "the permutation", input.rank())?;
     permute(op, &wrap_axes(&permutation, input.rank())?)
-}
-
-pub(crate) fn wrap_axes(axes: &[i64], rank: usize) -> Result<Vec<usize>> {
-    axes.iter().map(|&axis| wrap_axis(axis, rank)).collect()
 }
 
 pub(crate) fn reverse(op: &mut Prepare, axes: &[usize]) -> Result<Step> {

@@ -2,7 +2,6 @@
 
 use kernels::numeric::batch_norm::{Features, Moments};
 
-use super::check_scratch;
 use crate::Result;
 use crate::error::ensure;
 use crate::ops::{Inputs, Prepare};
@@ -17,7 +16,7 @@ pub(in crate::ops) fn features(
 ) -> Result<Features> {
     ensure!(operand.dtype().is_float(), "expected floats, found {operand}");
     ensure!(axis < operand.rank(), "the feature axis {axis} is out of range for {operand}");
-    check_scratch(operand, 3 * size_of::<f64>())?;
+    operand.check_scratch(3 * size_of::<f64>())?;
     let features = Features::along(operand.shape(), axis);
     for position in vectors {
         let (vector, count) = (op.operand(position)?, features.count);

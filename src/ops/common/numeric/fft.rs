@@ -1,10 +1,9 @@
 //! The step of a Fourier transform.
 
 use kernels::numeric::fft::{Kind, Transform};
-use kernels::strided::{for_each_index, strides};
+use kernels::strided::{for_each_index, ravel};
 use num_complex::Complex64;
 
-use super::check_scratch;
 use crate::error::ensure;
 use crate::ops::{Prepare, Step};
 use crate::{DType, Result};
@@ -30,12 +29,12 @@ pub(in crate::ops) fn transform(op: &mut Prepare, kind: Kind, lengths: &[usize])
         return Ok(Step::kernel(|_, _| Ok(())));
     }
     let width = size_of::<Complex64>();
-    check_scratch(&operand.with_shape([batch, lengths].concat()), 2 * width)?;
-    lengths.iter().try_for_each(|&length| check_scratch(&operand.with_shape([length]), SCRATCH_FACTOR * width))?;
+    operand.with_shape([batch, lengths].concat()).check_scratch(2 * width)?;
+    lengths.iter().try_for_each(|&length| operand.with_shape([length]).check_scratch(SCRATCH_FACTOR * width))?;
 
     let (transform, given, blocks) = (Transform::new(kind, lengths), given.to_vec(), batch.iter().product());
     Ok(Step::unary(move |operand, result| {
-        result.assign_complexes(&transform.run(resize(operand.to_complexes(), blocks, &given, &read)));
+        result.assign(transform.run(resize(operand.to_complexes(), blocks, &given, &read)));
     }))
 }
 
@@ -45,11 +44,11 @@ fn resize(data: Vec<Complex64>, blocks: usize, from: &[usize], to: &[usize]) -> 
         return data;
     }
     let [from, to] = [from, to].map(|sizes| [&[blocks], sizes].concat());
-    let (steps, mut resized) = (strides(&from), Vec::new());
+    let mut resized = Vec::new();
     for_each_index(&to, |index| {
         let is_inside = index.iter().zip(&from).all(|(at, size)| at < size);
-        let position = || index.iter().zip(&steps).map(|(at, step)| at * step).sum::<usize>();
-        resized.push(if is_inside { data[position()] } else { Complex64::ZERO });
+
+        resized.push(if is_inside { data[ravel(&from, index)] } else { Complex64::ZERO });
     });
     resized
 }

@@ -4,7 +4,7 @@ use kernels::reduction::{Combiner, Fold, Lines, Reduction, divide};
 
 use super::converted::{Wide, bf16_in_f32, converted};
 use crate::error::{ensure, invalid};
-use crate::ops::{Prepare, Step, wrap_axis};
+use crate::ops::{Prepare, Step, wrap_axes};
 use crate::tensor::{Scalar, Spec};
 use crate::{DType, Result, Tensor};
 
@@ -17,12 +17,8 @@ pub(in crate::ops) fn fold_of(combiner: Combiner, dtype: DType) -> Result<Fold> 
 
 /// Where a fold starts. The folds that skip NaN start from the last finite value, and the others from infinity.
 pub(in crate::ops) fn start_of(combiner: Combiner, dtype: DType) -> Tensor {
-    let largest = match (combiner, dtype.small_float()) {
-        (Combiner::Maximum | Combiner::Minimum, _) => f64::INFINITY,
-        (_, Some(format)) => format.decode(format.largest()),
-        _ if dtype == DType::F32 => f32::MAX.into(),
-        _ => f64::MAX,
-    };
+    let is_ieee = matches!(combiner, Combiner::Maximum | Combiner::Minimum);
+    let largest = if is_ieee { f64::INFINITY } else { dtype.stored_kind().largest() };
     let value = match combiner {
         Combiner::Add | Combiner::Or | Combiner::Xor => Scalar::Int(0),
         Combiner::Multiply | Combiner::And => Scalar::Int(1),
@@ -58,14 +54,11 @@ impl Reduced {
         // LiteRT does not look at the axes of a scalar, and allows an axis to be listed twice.
         let is_tfl = op.ir().name.starts_with("tfl.");
         let written = if is_tfl && input.rank() == 0 { Vec::new() } else { op.int_values(1)? };
-        let mut axes = written.iter().map(|&axis| wrap_axis(axis, input.rank())).collect::<Result<Vec<_>>>()?;
+        let mut axes = wrap_axes(&written, input.rank())?;
         axes.sort_unstable();
         axes.dedup();
         ensure!(is_tfl || axes.len() == written.len(), "an axis is listed twice in {written:?}");
-        let keep_dims = op.attr_or("keep_dims", false)?;
-        let size = |(axis, &size)| if axes.contains(&axis) { keep_dims.then_some(1) } else { Some(size) };
-        let shape: Vec<usize> = input.shape().iter().enumerate().filter_map(size).collect();
-        let result = op.result_like(&input.with_shape(shape))?;
+        let result = declare_reduced(op, &input, &axes)?;
         Ok(Reduced { reduction: Reduction::new(input.shape(), &axes), input, axes, result })
     }
 
@@ -76,6 +69,13 @@ impl Reduced {
             self.reduction.fold(&fold, input.bytes(), out.bytes_mut());
         }))
     }
+}
+
+/// Declares a result without `axes`, or under `keep_dims` with one element along each.
+pub(in crate::ops) fn declare_reduced(op: &mut Prepare, input: &Spec, axes: &[usize]) -> Result<Spec> {
+    let keep_dims = op.attr_or("keep_dims", false)?;
+    let size = |(axis, &size)| if axes.contains(&axis) { keep_dims.then_some(1) } else { Some(size) };
+    op.result_from(input, input.shape().iter().enumerate().filter_map(size).collect::<Vec<_>>())
 }
 
 /// The mean of numbers that are not quantized. Integers are summed in 64 bits.
@@ -100,7 +100,7 @@ pub(in crate::ops) fn mean(op: &mut Prepare) -> Result<Step> {
 /// Running sums or products along the axis in operand 1.
 pub(in crate::ops) fn cumulative(op: &mut Prepare, combiner: Combiner) -> Result<Step> {
     let [input, _] = op.operands()?;
-    let lines = Lines::new(input.shape(), wrap_axis(op.int_value(1)?, input.rank())?);
+    let lines = Lines::new(input.shape(), op.axis_operand(1, input.rank())?);
     let (exclusive, reverse) = (op.attr_or("exclusive", false)?, op.attr_or("reverse", false)?);
     op.result_like(&input)?;
     let (fold, start) = (fold_of(combiner, input.dtype())?, start_of(combiner, input.dtype()));

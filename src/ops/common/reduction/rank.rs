@@ -2,8 +2,9 @@
 
 use kernels::reduction::{Lines, Nan, Order, first_least, least_positions};
 
-use super::scratch::Scratch;
 use crate::error::ensure;
+use crate::ops::common::movement::operands::check_indices;
+use crate::ops::common::scratch::ScratchTensor;
 use crate::ops::{Prepare, Step, wrap_axis};
 use crate::tensor::Spec;
 use crate::{DType, Result};
@@ -17,9 +18,9 @@ fn order_along(input: &Spec, axis: usize, descending: bool, nan: Nan) -> Result<
     Ok(Order { kind: input.dtype().kind()?, descending, nan })
 }
 
-fn check_indices(indices: &Spec, length: usize) -> Result<()> {
+fn check_positions(indices: &Spec, length: usize) -> Result<()> {
+    check_indices("the result", indices)?;
     let dtype = indices.dtype();
-    ensure!(dtype.is_integer() && indices.quant().is_none(), "expected integer indices, found {indices}");
     ensure!(length as i128 <= dtype.range().1 + 1, "an axis of {length} has indices that do not fit {dtype}");
     Ok(())
 }
@@ -27,13 +28,14 @@ fn check_indices(indices: &Spec, length: usize) -> Result<()> {
 /// The first position of the greatest or least element along the axis in operand 1. NaN wins only if it is alone.
 pub(in crate::ops) fn arg_extreme(op: &mut Prepare, greatest: bool) -> Result<Step> {
     let [input, _] = op.operands()?;
-    let axis = wrap_axis(op.int_value(1)?, input.rank())?;
+    let axis = op.axis_operand(1, input.rank())?;
     let mut shape = input.shape().to_vec();
     shape.remove(axis);
     let (result, lines) = (op.result(shape)?, Lines::new(input.shape(), axis));
     ensure!(lines.length > 0 || result.is_empty(), "axis {axis} of {input} is empty");
-    check_indices(&result, lines.length)?;
-    let (order, keys) = (order_along(&input, axis, greatest, Nan::Last)?, Scratch::new([input.len()], DType::U64)?);
+    check_positions(&result, lines.length)?;
+    let (order, keys) =
+        (order_along(&input, axis, greatest, Nan::Last)?, ScratchTensor::new([input.len()], DType::U64)?);
     Ok(Step::kernel(move |inputs, outputs| {
         keys.with(|keys| {
             let keys = keys.as_mut_slice();
@@ -67,9 +69,9 @@ impl TopK {
         shape[axis] = self.k as usize;
         let kept = Lines::new(&shape, axis);
         op.result_like(&input.with_shape(shape.clone()))?;
-        check_indices(&op.result(shape)?, lines.length)?;
+        check_positions(&op.result(shape)?, lines.length)?;
         let order = order_along(&input, axis, self.greatest, self.nan)?;
-        let keys = Scratch::new([input.len()], DType::U64)?;
+        let keys = ScratchTensor::new([input.len()], DType::U64)?;
         Ok(Step::kernel(move |inputs, outputs| {
             keys.with(|keys| {
                 let (keys, mut ranked) = (keys.as_mut_slice(), Vec::new());

@@ -3,7 +3,7 @@
 use kernels::reduction::{Resize, Sampling};
 
 use crate::Result;
-use crate::error::{ensure, invalid};
+use crate::error::ensure;
 use crate::ops::{Prepare, Step};
 use crate::tensor::check_memory;
 
@@ -15,8 +15,7 @@ pub(in crate::ops) fn resize(
     /// Coordinates are f32, which counts no further.
     const LARGEST: usize = 1 << 24;
     let [input, size] = op.operands()?;
-    let shape: [usize; 4] =
-        input.shape().try_into().map_err(|_| invalid!("expected an input of rank 4, found {input}"))?;
+    let shape: [usize; 4] = input.sizes("an input")?;
     ensure!(size.shape() == [2], "expected a height and a width as the size, found {size}");
     let size = op.int_values(1)?;
     let sizes = [shape[1], shape[2], size[0].max(0) as usize, size[1].max(0) as usize];

@@ -6,7 +6,7 @@ use crate::error::ensure;
 use crate::ir::Attributes;
 use crate::ops::common::contraction::contract;
 use crate::ops::common::contraction::convolution::{Axes, ConvDimensions};
-use crate::ops::common::reduction::window::{WindowLists, padding_attribute, padding_pairs};
+use crate::ops::common::window::{WindowLists, padding_attribute, padding_pairs};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::{Quantization, Result};
 

@@ -7,7 +7,7 @@ use kernels::strided::{Walk, strides};
 use crate::error::{ensure, invalid};
 use crate::eval::via_float;
 use crate::ops::common::contraction::{Contraction, Factors, Terms};
-use crate::ops::common::reduction::scratch::Scratch;
+use crate::ops::common::scratch::ScratchTensor;
 use crate::ops::{Inputs, Prepare, PrepareFn, Step, Trace};
 use crate::tensor::{Scalar, Spec};
 use crate::{DType, Result, Tensor};
@@ -147,7 +147,7 @@ pub(super) fn contract_quantized(
     let [.., result] = specs;
 
     let factors = Factors { padding: zero_points[0].into(), ..Factors::of(op, [0, 1], DType::I32)? };
-    let (kernel, products) = (contraction.kernel(op, factors)?, Scratch::new([result.len()], DType::I32)?);
+    let (kernel, products) = (contraction.kernel(op, factors)?, ScratchTensor::new([result.len()], DType::I32)?);
     let [lhs_axes, rhs_axes] = destinations;
     let lhs_sums = FactorSums::new(op, 0, lhs_axes, result.rank(), zero_points[1] != 0)?;
     let rhs_sums = FactorSums::new(op, 1, rhs_axes, result.rank(), zero_points[0] != 0)?;

@@ -9,7 +9,7 @@ use crate::eval::via_float;
 use crate::ir::Attributes;
 use crate::ops::common::contraction::dot::{Dot, Loop};
 use crate::ops::common::contraction::{Contraction, Factors, contract};
-use crate::ops::common::reduction::scratch::Scratch;
+use crate::ops::common::scratch::ScratchTensor;
 use crate::ops::{OpDef, Prepare, Step, check_axes};
 use crate::{Result, Tensor};
 
@@ -90,7 +90,7 @@ fn ragged_dot(op: &mut Prepare) -> Result<Step> {
 /// Each row takes its product with its own group's matrix. The first axis of `dot` runs over the groups.
 fn ragged_rows(op: &mut Prepare, dot: &Dot, grouping: Grouping) -> Result<Step> {
     let result = op.result(grouping.shape.clone())?;
-    let (products, zero) = (Scratch::new(dot.shape(), result.dtype())?, Tensor::scalar(result.dtype(), 0));
+    let (products, zero) = (ScratchTensor::new(dot.shape(), result.dtype())?, Tensor::scalar(result.dtype(), 0));
     let kernel = dot.kernel(op, Factors::of(op, [0, 1], result.dtype())?)?;
     Ok(Step::kernel(move |inputs, outputs| {
         products.with(|products| {

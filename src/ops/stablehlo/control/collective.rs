@@ -115,13 +115,6 @@ fn axis(op: &Prepare, name: &str, operands: &[Spec]) -> Result<usize> {
     Ok(axis)
 }
 
-/// Declares the next result, which holds elements of `operand`.
-fn same_elements(op: &mut Prepare, operand: &Spec, shape: &[usize]) -> Result<()> {
-    let result = op.result(shape)?;
-    ensure!(result.element() == operand.element(), "expected the elements of {operand}, found {result}");
-    Ok(())
-}
-
 fn all_gather(op: &mut Prepare) -> Result<Step> {
     let (operands, groups) = (some_operands(op)?, Groups::of(op, CrossReplicaAndPartition)?);
     let axis = axis(op, "all_gather_dim", &operands)?;
@@ -129,7 +122,7 @@ fn all_gather(op: &mut Prepare) -> Result<Step> {
         for operand in &operands {
             let mut shape = operand.shape().to_vec();
             shape[axis] = shape[axis].saturating_mul(count);
-            same_elements(op, operand, &shape)?;
+            op.result_with(&shape, operand.element())?;
         }
     }
     Ok(Step::general(move |context, operands| {
@@ -148,7 +141,7 @@ fn all_to_all(op: &mut Prepare) -> Result<Step> {
         ensure!(shape[split] % count == 0, "axis {split} of {operand} cannot be split in {count}");
         shape[split] /= count;
         shape[concat] = shape[concat].saturating_mul(count);
-        same_elements(op, operand, &shape)?;
+        op.result_with(&shape, operand.element())?;
     }
     Ok(Step::general(move |context, operands| {
         let exchange = Exchange::new(context, &groups, operands)?;
@@ -159,7 +152,7 @@ fn all_to_all(op: &mut Prepare) -> Result<Step> {
 
 fn collective_broadcast(op: &mut Prepare) -> Result<Step> {
     let (specs, groups) = (rooted_operands(op)?, Groups::of(op, CrossPartition)?);
-    specs.iter().try_for_each(|operand| same_elements(op, operand, operand.shape()))?;
+    specs.iter().try_for_each(|operand| op.result_with(operand.shape(), operand.element()).map(drop))?;
     Ok(Step::general(move |context, operands| {
         let (data, roots) = (&operands[..specs.len()], operands.get(specs.len()));
         let Some(exchange) = Exchange::optional(context, &groups, data)? else {
@@ -172,7 +165,7 @@ fn collective_broadcast(op: &mut Prepare) -> Result<Step> {
 
 fn collective_permute(op: &mut Prepare) -> Result<Step> {
     let ([operand], groups) = (op.operands()?, Groups::pairs(op)?);
-    same_elements(op, &operand, operand.shape())?;
+    op.result_with(operand.shape(), operand.element())?;
     Ok(Step::general(move |context, operands| {
         let (process, channel) = (Process::of(context), groups.channel);
         let pairs = if groups.lists.is_empty() { Vec::new() } else { groups.around(&process)? };
@@ -222,7 +215,7 @@ impl Reducer {
     }
 
     fn declare(&self, op: &mut Prepare, shape: &[usize]) -> Result<()> {
-        same_elements(op, &self.scalar.with_shape(shape), shape)
+        op.result_with(shape, self.scalar.element()).map(drop)
     }
 
     /// Folds the operands at `position` in the order of process ids, as the reference does.

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use kernels::elementwise::quantized_sum;
-use kernels::strided::{Walk, broadcast_strides};
+use kernels::strided::{Walk, ravel_broadcast};
 
 use crate::error::ensure;
 use crate::eval::via_float;
-use crate::ir::Attributes;
 use crate::ops::common::elementwise::Layout;
 use crate::ops::{Prepare, Prepared, Step};
 use crate::tensor::{Element, Spec};
@@ -71,12 +70,11 @@ pub(super) fn add(op: &mut Prepare, layout: Layout<2>) -> Result<Step> {
 
 fn explain_add(op: &mut Prepare, layout: &Layout<2>, conversions: &Arc<[Prepared; 2]>, result: &Arc<Quantization>) {
     op.explain(|| {
-        let strides = layout.stored.each_ref().map(|stored| broadcast_strides(stored, layout.shape.len()));
-        let (conversions, result) = (conversions.clone(), result.clone());
+        let (shapes, conversions, result) = (layout.stored.clone(), conversions.clone(), result.clone());
         move |inputs, index, trace| {
             let mut sum = 0;
             for (side, name) in ["lhs", "rhs"].into_iter().enumerate() {
-                let position = index.iter().zip(&strides[side]).map(|(&i, &stride)| i * stride as usize).sum();
+                let position = ravel_broadcast(&shapes[side], index);
                 let rescaled = conversions[side].apply_one(&[&inputs[side]])?.get(position).to_i64();
                 trace.note(name, inputs[side].get(position).to_i64());
                 trace.note(format_args!("{name} at the result's scale and zero point"), rescaled);
@@ -98,5 +96,5 @@ fn widened(op: &Prepare, operand: &Spec, result: &Quantization) -> Result<Prepar
         let wide = Quantization::per_tensor(DType::I32, result.scales[0], result.zero_points[0]);
         ("stablehlo.uniform_quantize", operand.clone(), Quantization { expressed: result.expressed, ..wide }.into())
     };
-    op.nested(name, &[(&operand).into()], &[target], Attributes::default())
+    op.nested_unary(name, &operand, &target)
 }

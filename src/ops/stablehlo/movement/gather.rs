@@ -8,8 +8,8 @@ use crate::Result;
 use crate::error::ensure;
 use crate::ir::Attributes;
 use crate::ops::common::movement::gather::{Outside, gather, gather_along};
-use crate::ops::common::movement::operands::{check_count, check_indices};
-use crate::ops::{OpDef, Prepare, Step, check_axes};
+use crate::ops::common::movement::operands::check_indices;
+use crate::ops::{OpDef, Prepare, Step, check_axes, check_count};
 use crate::tensor::Spec;
 
 pub(super) const OPS: &[OpDef] = &[

@@ -5,10 +5,9 @@ use kernels::movement::Span;
 use super::elements::check_same_elements;
 use crate::Result;
 use crate::error::ensure;
-use crate::ops::common::movement::operands::check_count;
 use crate::ops::common::movement::pad::{Edges, pad_with};
 use crate::ops::common::movement::{slice, view};
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, check_count};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("stablehlo.dynamic_pad", dynamic_pad),

@@ -6,7 +6,6 @@ use num_complex::{Complex32, Complex64};
 
 use super::on_floats;
 use crate::error::{ensure, invalid};
-use crate::ops::common::numeric::check_scratch;
 use crate::ops::common::numeric::fft::transform;
 use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::Spec;
@@ -47,11 +46,11 @@ fn order(a: &Spec) -> Result<usize> {
 fn cholesky(op: &mut Prepare) -> Result<Step> {
     let [a] = op.operands()?;
     let (order, lower) = (order(&a)?, op.attr_or("lower", false)?);
-    check_scratch(&op.result_like(&a)?, size_of::<Complex64>())?;
+    op.result_like(&a)?.check_scratch(size_of::<Complex64>())?;
     Ok(Step::unary(move |a, result| {
         let mut matrices = a.to_complexes();
         linear::cholesky(order, lower, &mut matrices);
-        result.assign_complexes(&matrices);
+        result.assign(matrices);
     }))
 }
 
@@ -75,7 +74,7 @@ fn triangular_solve(op: &mut Prepare) -> Result<Step> {
         DType::C64 => solve_in::<Complex32>(system),
         DType::C128 => solve_in::<Complex64>(system),
         _ => {
-            [a, b].iter().try_for_each(|operand| check_scratch(operand, 2 * size_of::<f64>()))?;
+            [a, b].iter().try_for_each(|operand| operand.check_scratch(2 * size_of::<f64>()))?;
             Step::binary(move |a, b, result| {
                 let mut x = b.to_f64s();
                 system.solve(&a.to_f64s(), &mut x);

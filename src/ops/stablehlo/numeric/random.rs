@@ -38,7 +38,7 @@ fn rng(op: &mut Prepare) -> Result<Step> {
         let (a, b, numbers) = (a.get(0).to_f64(), b.get(0).to_f64(), distribution.draw(generator, dtype));
         if is_uniform {
             // Rounding must not reach the open end of the interval.
-            let is_inside = |x: f64| Tensor::scalar(dtype, x).get(0).to_f64() < b;
+            let is_inside = |x: f64| dtype.stored_kind().round(x) < b;
             result.assign(numbers.map(|u| a * (1.0 - u) + b * u).map(|x| if is_inside(x) { x } else { a }));
         } else {
             result.assign(numbers.map(|z| a + b * z));

@@ -147,13 +147,6 @@ pub(super) fn common_shape(inputs: &[Spec]) -> Result<&[usize]> {
     Ok(first.shape())
 }
 
-/// Declares the next result, whose elements must be `element`.
-pub(super) fn declare(op: &mut Prepare, shape: &[usize], element: &Element) -> Result<Spec> {
-    let result = op.result(shape)?;
-    ensure!(result.element() == element, "expected a result with elements {element}, found {result}");
-    Ok(result)
-}
-
 /// The sort keys of a tensor.
 pub(super) fn keys(order: Order, tensor: &Tensor) -> Result<Vec<u64>> {
     check_memory(tensor.len().saturating_mul(size_of::<u64>()), "the list of sort keys")?;

@@ -3,14 +3,12 @@
 use kernels::elementwise::Direction;
 use kernels::reduction::{Nan, Order, Reduction, Slide, Window};
 
-use super::body::{Body, common_shape, declare, keys, order_of, tensors};
+use super::body::{Body, common_shape, keys, order_of, tensors};
 use super::term::Term;
 use crate::error::{ensure, invalid};
 use crate::eval::Context;
 use crate::ops::common::reduction::converted::converted;
-use crate::ops::common::reduction::window::{
-    WindowLists, fold_windows, output_shape, padding_attribute, padding_pairs,
-};
+use crate::ops::common::window::{WindowLists, fold_windows, output_shape, padding_attribute, padding_pairs};
 use crate::ops::{OpDef, Prepare, PrepareFn, Step, check_axes};
 use crate::tensor::{Element, Spec, check_memory};
 use crate::{Result, Tensor, Value};
@@ -59,7 +57,7 @@ impl Reducer {
     }
 
     fn declare(&self, op: &mut Prepare, shape: &[usize]) -> Result<Vec<Spec>> {
-        self.elements.iter().map(|element| declare(op, shape, element)).collect()
+        self.elements.iter().map(|element| op.result_with(shape, element)).collect()
     }
 
     /// The orders of the values and the indices, if the body is that of `argmax` or `argmin`.

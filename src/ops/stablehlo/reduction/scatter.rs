@@ -2,12 +2,12 @@
 
 use kernels::reduction::{Along, Fold, Window};
 
-use super::body::{Body, Comparator, common_shape, declare, tensors};
+use super::body::{Body, Comparator, common_shape, tensors};
 use crate::Result;
 use crate::error::ensure;
 use crate::eval::Context;
 use crate::ops::common::reduction::converted::converted;
-use crate::ops::common::reduction::window::{WindowLists, output_shape, padding_attribute};
+use crate::ops::common::window::{WindowLists, output_shape, padding_attribute};
 use crate::ops::{OpDef, Prepare, Step};
 
 pub(super) const OPS: &[OpDef] = &[OpDef::new("stablehlo.select_and_scatter", select_and_scatter)];
@@ -35,7 +35,7 @@ fn scatter_promoted(op: &mut Prepare) -> Result<Step> {
     let slides = lists.positive_slides(shape, &op.attr_or("window_dimensions", Vec::new())?)?;
     let windows = output_shape(&slides);
     ensure!(source.shape() == windows, "expected a source of shape {windows:?}, found {source}");
-    let result = declare(op, shape, source.element())?;
+    let result = op.result_with(shape, source.element())?;
     let (window, fold) = (Window::new(&slides), scatter.fold());
     Ok(Step::general(move |context, operands| {
         let operands = tensors(operands)?;

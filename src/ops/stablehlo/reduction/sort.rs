@@ -2,7 +2,7 @@
 
 use kernels::reduction::{Lines, Nan, merge_sort};
 
-use super::body::{Body, Comparator, common_shape, declare, tensors};
+use super::body::{Body, Comparator, common_shape, tensors};
 use crate::error::{ensure, invalid};
 use crate::ir::Attributes;
 use crate::ops::common::reduction::rank::TopK;
@@ -38,7 +38,7 @@ fn sorted(op: &mut Prepare, inputs: &[Spec], body: Body, axis: usize, count: usi
     let lines = Lines::new(&shape, axis);
     shape[axis] = count;
     let kept = Lines::new(&shape, axis);
-    let results = inputs.iter().map(|input| declare(op, &shape, input.element())).collect::<Result<Vec<_>>>()?;
+    let results = inputs.iter().map(|input| op.result_with(&shape, input.element())).collect::<Result<Vec<_>>>()?;
     Ok(Step::general(move |context, operands| {
         let inputs = tensors(&operands[..results.len()])?;
         let mut outputs = results.iter().map(|spec| context.tensor(spec)).collect::<Result<Vec<_>>>()?;
@@ -75,7 +75,7 @@ fn call_config<'a>(op: &Prepare<'a>) -> Result<&'a Attributes> {
 fn approx_top_k(op: &mut Prepare, k: i64, extra: usize) -> Result<Step> {
     let (operands, config) = (op.all_operands()?, call_config(op)?);
     let count = op.result_count();
-    ensure!(operands.len() == 2 * count + extra, "expected {} operands, found {}", 2 * count + extra, operands.len());
+    op.check_operand_count(2 * count + extra)?;
     let shape = common_shape(&operands[..count])?;
     let axis = wrap_axis(config.required("reduction_dim")?, shape.len())?;
     // Without aggregation the result holds more candidates, as many as its type says.

@@ -6,8 +6,8 @@ use crate::error::ensure;
 use crate::ops::common::contraction::convolution::{Axes, ConvDimensions, Convolution};
 use crate::ops::common::contraction::{Contraction, contract};
 use crate::ops::common::reduction::converted::halves_in_f32;
-use crate::ops::common::reduction::window::WindowLists;
-use crate::ops::tf::reduction::sliding::{data_format, factors, padded, shape_operand};
+use crate::ops::common::window::WindowLists;
+use crate::ops::tf::reduction::sliding::{data_format, factors, padded};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::Spec;
 
@@ -80,7 +80,7 @@ fn differentiated(op: &Prepare, form: Form, shapes: [&[usize]; 2], gradient: &Sp
 fn input_gradient(op: &mut Prepare, form: Form) -> Result<Step> {
     let [_, filter, gradient] = op.operands()?;
     check_one_type(op, [1, 2])?;
-    let mut shape = shape_operand(op, 0)?;
+    let mut shape = op.shape_operand(0, "the sizes")?;
     // `input_sizes` may give only the height and the width.
     if let (Form::Plane, 2, &[_, _, channels, _], 4) = (form, shape.len(), filter.shape(), gradient.rank()) {
         shape.insert(0, gradient.shape()[0]);
@@ -93,7 +93,7 @@ fn input_gradient(op: &mut Prepare, form: Form) -> Result<Step> {
 fn filter_gradient(op: &mut Prepare, form: Form) -> Result<Step> {
     let [input, _, gradient] = op.operands()?;
     check_one_type(op, [0, 2])?;
-    let shape = shape_operand(op, 1)?;
+    let shape = op.shape_operand(1, "the sizes")?;
     let forward = differentiated(op, form, [input.shape(), &shape], &gradient)?;
     contract(op, forward.kernel_gradient(shape), [0, 2])
 }

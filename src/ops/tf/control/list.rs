@@ -7,6 +7,7 @@ use crate::eval::List;
 use crate::ir::{Attribute, Dims, ElementType, Type};
 use crate::limits::check_rank;
 use crate::ops::common::control::parts::{cut, join};
+use crate::ops::common::control::pure;
 use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::{Element, Spec, check_memory};
 use crate::{DType, Result, Tensor, Value};
@@ -16,19 +17,19 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::general("tf.TensorListConcat", |op| concat(op, 1)),
     OpDef::general("tf.TensorListConcatV2", |op| concat(op, 3)),
     OpDef::general("tf.TensorListElementShape", element_shape),
-    OpDef::general("tf.TensorListFromTensor", |op| one_result(op, 2, from_tensor)),
-    OpDef::general("tf.TensorListGather", |op| one_result(op, 3, gather)),
-    OpDef::general("tf.TensorListGetItem", |op| one_result(op, 3, get_item)),
-    OpDef::general("tf.TensorListLength", |op| one_result(op, 1, length)),
+    OpDef::general("tf.TensorListFromTensor", |op| pure(op, 2, from_tensor)),
+    OpDef::general("tf.TensorListGather", |op| pure(op, 3, gather)),
+    OpDef::general("tf.TensorListGetItem", |op| pure(op, 3, get_item)),
+    OpDef::general("tf.TensorListLength", |op| pure(op, 1, length)),
     OpDef::general("tf.TensorListPopBack", pop_back),
-    OpDef::general("tf.TensorListPushBack", |op| one_result(op, 2, push_back)),
+    OpDef::general("tf.TensorListPushBack", |op| pure(op, 2, push_back)),
     OpDef::general("tf.TensorListReserve", reserve),
-    OpDef::general("tf.TensorListResize", |op| one_result(op, 2, resize)),
-    OpDef::general("tf.TensorListScatter", |op| one_result(op, 3, scatter)),
-    OpDef::general("tf.TensorListScatterIntoExistingList", |op| one_result(op, 3, scatter_into)),
-    OpDef::general("tf.TensorListScatterV2", |op| one_result(op, 4, scatter)),
+    OpDef::general("tf.TensorListResize", |op| pure(op, 2, resize)),
+    OpDef::general("tf.TensorListScatter", |op| pure(op, 3, scatter)),
+    OpDef::general("tf.TensorListScatterIntoExistingList", |op| pure(op, 3, scatter_into)),
+    OpDef::general("tf.TensorListScatterV2", |op| pure(op, 4, scatter)),
     OpDef::general("tf.TensorListSetItem", set_item),
-    OpDef::general("tf.TensorListSplit", |op| one_result(op, 3, split)),
+    OpDef::general("tf.TensorListSplit", |op| pure(op, 3, split)),
     OpDef::general("tf.TensorListStack", stack),
 ];
 
@@ -151,15 +152,6 @@ impl List {
     }
 }
 
-fn one_result(
-    op: &Prepare,
-    operands: usize,
-    body: impl Fn(&[Value]) -> Result<Value> + Send + Sync + 'static,
-) -> Result<Step> {
-    op.check_arity(operands, 1)?;
-    Ok(Step::general(move |_, operands| Ok(vec![body(operands)?])))
-}
-
 /// The element type of the list that the op makes.
 fn declared_element(op: &Prepare) -> Result<Element> {
     let held = match op.result_type(0)?.element_type() {
@@ -172,7 +164,7 @@ fn declared_element(op: &Prepare) -> Result<Element> {
 
 fn empty(op: &mut Prepare) -> Result<Step> {
     let element = declared_element(op)?;
-    one_result(op, 2, move |operands| {
+    pure(op, 2, move |operands| {
         let max_len = integer(&operands[1])?.try_into().ok();
         Ok(List { max_len, ..List::new(element.clone(), dims(&operands[0])?) }.into())
     })
@@ -180,7 +172,7 @@ fn empty(op: &mut Prepare) -> Result<Step> {
 
 fn reserve(op: &mut Prepare) -> Result<Step> {
     let element = declared_element(op)?;
-    one_result(op, 2, move |operands| {
+    pure(op, 2, move |operands| {
         let mut list = List::new(element.clone(), dims(&operands[0])?);
         list.set_len(count(integer(&operands[1])?)?)?;
         Ok(list.into())
@@ -228,7 +220,7 @@ fn length(operands: &[Value]) -> Result<Value> {
 
 fn element_shape(op: &mut Prepare) -> Result<Step> {
     let element = op.result_element(0)?;
-    one_result(op, 1, move |operands| {
+    pure(op, 1, move |operands| {
         let Some(dims) = &list(&operands[0])?.dims else { return Ok(Tensor::scalar(element.clone(), -1).into()) };
         let sizes = dims.iter().map(|size| size.map_or(-1, |size| size as i64));
         Ok(Tensor::from_values(Spec::new([dims.len()], element.clone()), sizes)?.into())
@@ -267,7 +259,7 @@ fn get_item(operands: &[Value]) -> Result<Value> {
 
 fn set_item(op: &mut Prepare) -> Result<Step> {
     let may_grow = op.attr_or("resize_if_index_out_of_bounds", false)?;
-    one_result(op, 3, move |operands| {
+    pure(op, 3, move |operands| {
         let (mut list, index) = (list(&operands[0])?.clone(), integer(&operands[1])?);
         let position = if may_grow { count(index)? } else { list.position(index)? };
         list.put(position, operands[2].tensor()?.clone())?;
@@ -283,7 +275,7 @@ fn gather(operands: &[Value]) -> Result<Value> {
 
 fn stack(op: &mut Prepare) -> Result<Step> {
     let expected: i64 = op.attr_or("num_elements", -1)?;
-    one_result(op, 2, move |operands| {
+    pure(op, 2, move |operands| {
         let list = list(&operands[0])?;
         let len = list.items.len();
         ensure!(expected == -1 || expected == len as i64, "expected a list of {expected} items, found {len}");

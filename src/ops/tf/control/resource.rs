@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::error::{ensure, invalid, unsupported};
 use crate::ir::{Attribute, Attributes};
 use crate::ops::common::control::table::{self, Table};
-use crate::ops::common::control::variable;
+use crate::ops::common::control::{pure, variable};
 use crate::ops::common::elementwise::binary_function;
 use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::Spec;
@@ -157,9 +157,8 @@ impl Map {
 }
 
 fn on_map(op: &mut Prepare, operands: usize, body: fn(&Map, &[Value]) -> Result<Value>) -> Result<Step> {
-    op.check_arity(operands, 1)?;
-    Ok(Step::general(move |_, operands| {
+    pure(op, operands, move |operands| {
         let map = if let Value::Opaque(any) = &operands[0] { any.downcast_ref() } else { None };
-        Ok(vec![body(map.ok_or_else(|| invalid!("expected a map, found {}", operands[0]))?, operands)?])
-    }))
+        body(map.ok_or_else(|| invalid!("expected a map, found {}", operands[0]))?, operands)
+    })
 }

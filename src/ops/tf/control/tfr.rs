@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::error::{ensure, invalid, unsupported};
 use crate::eval::Context;
 use crate::ir::{Attribute, Attributes, Function, Module, Op, Type};
-use crate::ops::common::control::Body;
+use crate::ops::common::control::{Body, pure};
 use crate::ops::{self, OpDef, Operand, Prepare, Role, Scope, Step};
 use crate::tensor::{Element, Spec};
 use crate::{DType, Result, Tensor, Value};
@@ -273,11 +273,6 @@ impl<'s> Binding<'s> {
         };
         Ok(slots.iter().zip(&groups).map(regroup).collect())
     }
-}
-
-fn pure(op: &Prepare, operands: usize, body: fn(&[Value]) -> Result<Value>) -> Result<Step> {
-    op.check_arity(operands, 1)?;
-    Ok(Step::general(move |_, operands| Ok(vec![body(operands)?])))
 }
 
 fn build_list(operands: &[Value]) -> Result<Value> {

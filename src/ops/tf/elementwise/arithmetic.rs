@@ -6,8 +6,8 @@ use kernels::elementwise::{BinaryOp, Direction, Function, Kind, UnaryOp, tensorf
 use kernels::strided::broadcast_shape;
 
 use super::strings;
-use crate::error::{ensure, unsupported};
-use crate::ops::common::elementwise::{Layout, binary_result, common_dtype, unary_result};
+use crate::error::unsupported;
+use crate::ops::common::elementwise::{Layout, binary_result, boundaries, common_dtype, unary_result};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::Spec;
 use crate::{DType, Result};
@@ -224,7 +224,6 @@ fn approximate_equal(op: &mut Prepare) -> Result<Step> {
 }
 
 fn bucketize(op: &mut Prepare) -> Result<Step> {
-    let boundaries: Vec<f32> = op.attr::<Vec<f64>>("boundaries")?.into_iter().map(|x| x as f32).collect();
-    ensure!(boundaries.is_sorted(), "expected sorted `boundaries`, found {boundaries:?}");
+    let boundaries = boundaries(op)?;
     map(op, Layout::same, |kind| tensorflow::bucketize(kind, boundaries), |_| DType::I32)
 }

@@ -4,12 +4,12 @@ use kernels::elementwise::{conversion, tensorflow, without_subnormals};
 use kernels::strided::unravel;
 
 use crate::error::ensure;
-use crate::ops::common::elementwise::bitcast;
+use crate::ops::common::elementwise::bitcast_bytes;
 use crate::ops::{OpDef, Prepare, Role, Step};
 use crate::{DType, Error, ErrorKind, Result};
 
 pub(super) const OPS: &[OpDef] = &[
-    OpDef::new("tf.Bitcast", |op| bitcast(op, |dtype| 8 * dtype.width() as u32)).role(Role::Storage),
+    OpDef::new("tf.Bitcast", bitcast_bytes).role(Role::Storage),
     OpDef::new("tf.Cast", cast).role(Role::Storage),
     OpDef::new("tf.CheckNumerics", check_numerics),
     OpDef::new("tf.CheckNumericsV2", check_numerics),

@@ -7,7 +7,7 @@ use kernels::elementwise::{BinaryOp, tensorflow};
 use super::arithmetic::{function_for, map};
 use crate::Result;
 use crate::error::ensure;
-use crate::ops::common::elementwise::Layout;
+use crate::ops::common::elementwise::{Layout, select_broadcasting, select_rows};
 use crate::ops::{OpDef, Prepare, Step};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -16,6 +16,8 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.BiasAddV1", bias_add),
     OpDef::new("tf.ClipByValue", clip_by_value),
     OpDef::new("tf.LogSoftmax", |op| softmax(op, true)),
+    OpDef::new("tf.Select", select_rows),
+    OpDef::new("tf.SelectV2", select_broadcasting),
     OpDef::new("tf.Softmax", |op| softmax(op, false)),
 ];
 

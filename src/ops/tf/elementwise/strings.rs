@@ -6,7 +6,8 @@ use kernels::movement::View;
 
 use crate::error::{ensure, unsupported};
 use crate::ops::common::elementwise::Layout;
-use crate::ops::{OpDef, Prepare, Step, check_axes, wrap_axis};
+use crate::ops::common::reduction::axes::declare_reduced;
+use crate::ops::{OpDef, Prepare, Step, check_axes, wrap_axes};
 use crate::tensor::strings::{intern, resolve};
 use crate::tensor::{Spec, check_memory};
 use crate::{DType, Result, Tensor};
@@ -82,11 +83,9 @@ fn string_join(op: &mut Prepare) -> Result<Step> {
 fn reduce_join(op: &mut Prepare) -> Result<Step> {
     let [input, _] = op.operands()?;
     expect_strings(&input)?;
-    let axes = op.int_values(1)?.into_iter().map(|axis| wrap_axis(axis, input.rank())).collect::<Result<Vec<_>>>()?;
+    let axes = wrap_axes(&op.int_values(1)?, input.rank())?;
     check_axes("`reduction_indices`", &axes, input.rank())?;
-    let keep_dims = op.attr_or("keep_dims", false)?;
-    let size = |axis| if axes.contains(&axis) { keep_dims.then_some(1) } else { Some(input.shape()[axis]) };
-    op.result_like(&input.with_shape((0..input.rank()).filter_map(size).collect::<Vec<_>>()))?;
+    declare_reduced(op, &input, &axes)?;
 
     let order: Vec<_> =
         (0..input.rank()).filter(|axis| !axes.contains(axis)).chain(axes.iter().copied().rev()).collect();

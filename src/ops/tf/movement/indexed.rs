@@ -6,10 +6,10 @@ use crate::error::{ensure, invalid, unsupported};
 use crate::ops::common::elementwise::binary_function;
 use crate::ops::common::movement::gather::{self, Outside, along_axis, leading_axes};
 use crate::ops::common::movement::join::check_counted;
-use crate::ops::common::movement::operands::{check_stored_alike, sizes};
+use crate::ops::common::movement::operands::check_stored_alike;
 use crate::ops::common::movement::parts::Background;
 use crate::ops::common::movement::scatter::{self, scatter_over};
-use crate::ops::{OpDef, Prepare, PrepareFn, Step};
+use crate::ops::{OpDef, Prepare, PrepareFn, Step, sizes};
 use crate::{DType, Result, Tensor};
 
 pub(super) const OPS: &[OpDef] = &[

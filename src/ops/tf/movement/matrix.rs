@@ -5,10 +5,9 @@ use kernels::movement::{Layout, Transfer, View};
 use crate::Result;
 use crate::error::{ensure, invalid};
 use crate::ops::common::movement::diagonal::{self, Band, Matrices};
-use crate::ops::common::movement::operands::sizes;
 use crate::ops::common::movement::parts::Background;
 use crate::ops::common::movement::view;
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, sizes};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.Diag", diag),

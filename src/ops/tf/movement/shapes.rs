@@ -6,7 +6,7 @@ use crate::Result;
 use crate::error::{ensure, invalid};
 use crate::ops::common::movement::join::check_counted;
 use crate::ops::common::movement::shape::{self, integers};
-use crate::ops::{OpDef, Prepare, Step, wrap_axis};
+use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::Spec;
 
 pub(super) const OPS: &[OpDef] = &[
@@ -46,7 +46,7 @@ fn broadcast_gradient_args(op: &mut Prepare) -> Result<Step> {
 
 fn concat_offset(op: &mut Prepare) -> Result<Step> {
     let model = op.shape_operand(1, "each shape")?;
-    let axis = wrap_axis(op.int_value(0)?, model.len())?;
+    let axis = op.axis_operand(0, model.len())?;
     let (mut offsets, mut next) = (Vec::new(), vec![0usize; model.len()]);
     for position in 1..op.operand_count() {
         let shape = op.shape_operand(position, "each shape")?;

@@ -10,7 +10,7 @@ use crate::ops::common::movement::operands::check_stored_alike;
 use crate::ops::common::movement::parts::{self, Background};
 use crate::ops::common::movement::slice::{self, Shrinking};
 use crate::ops::common::movement::{join, pad, search, shape, view};
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, wrap_axes};
 use crate::tensor::Spec;
 use crate::{DType, Result, Tensor};
 
@@ -93,7 +93,7 @@ fn roll(op: &mut Prepare) -> Result<Step> {
     ensure!(is_paired, "expected shifts and axes of one shape and of rank 0 or 1, found {shift} and {axis}");
     op.result_like(&input)?;
     let (shape, mut shifts) = (input.shape(), vec![0; input.rank()]);
-    for (axis, shift) in view::wrap_axes(&op.int_values(2)?, input.rank())?.into_iter().zip(op.int_values(1)?) {
+    for (axis, shift) in wrap_axes(&op.int_values(2)?, input.rank())?.into_iter().zip(op.int_values(1)?) {
         let size = shape[axis].max(1);
         shifts[axis] = (shifts[axis] + shift.rem_euclid(size as i64) as usize) % size;
     }

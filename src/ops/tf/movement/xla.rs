@@ -1,10 +1,10 @@
 //! The tf ops that wrap an op of XLA.
 
 use crate::Result;
-use crate::error::invalid;
 use crate::ir::{Attribute, Attributes};
 use crate::ops::common::movement::pad::{Edges, pad_with};
 use crate::ops::common::movement::slice;
+use crate::ops::tf::proto::Message;
 use crate::ops::{OpDef, Operand, Prepare, Step};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -37,13 +37,11 @@ const GATHER_FIELDS: [&str; 6] = [
 
 fn gather(op: &mut Prepare) -> Result<Step> {
     let [operand, indices, _] = op.operands()?;
-    let fields = integer_fields(op.attr("dimension_numbers")?);
-    let fields: [_; 6] =
-        fields.ok_or_else(|| invalid!("dimension_numbers is not a serialized GatherDimensionNumbers"))?;
-    let mut numbers = Attributes::default();
-    for (name, values) in GATHER_FIELDS.into_iter().zip(fields) {
-        let single = Attribute::int(values.last().copied().unwrap_or(0));
-        numbers.insert(name, if name == "index_vector_dim" { single } else { Attribute::ints(&values)? });
+    let (message, mut numbers) = (Message::dimension_numbers(op, GATHER_FIELDS.len())?, Attributes::default());
+    for (number, name) in (1..).zip(GATHER_FIELDS) {
+        let list: Vec<i64> = message.list(number).into_iter().map(|axis| axis as i64).collect();
+        let single = Attribute::int(message.one(number) as i64);
+        numbers.insert(name, if name == "index_vector_dim" { single } else { Attribute::ints(&list)? });
     }
     let attributes = Attributes::default()
         .with("dimension_numbers", Attribute::Record("stablehlo.gather".into(), numbers))
@@ -52,31 +50,4 @@ fn gather(op: &mut Prepare) -> Result<Step> {
     let gather = op.nested("stablehlo.gather", &operands, &[op.result_element(0)?], attributes)?;
     op.result(gather.spec(0)?.shape())?;
     Ok(gather.step)
-}
-
-/// Reads a protocol buffer whose fields, numbered 1 to `N`, are all integers or lists of them.
-fn integer_fields<const N: usize>(mut bytes: &[u8]) -> Option<[Vec<i64>; N]> {
-    const VARINT: u64 = 0;
-    const PACKED: u64 = 2;
-    let mut fields = [const { Vec::new() }; N];
-    while !bytes.is_empty() {
-        let (key, value) = (varint(&mut bytes)?, varint(&mut bytes)?);
-        let field = fields.get_mut((key >> 3).checked_sub(1)? as usize)?;
-        match key & 7 {
-            VARINT => field.push(value as i64),
-            PACKED => {
-                let mut packed = bytes.split_off(..value as usize)?;
-                while !packed.is_empty() {
-                    field.push(varint(&mut packed)? as i64);
-                }
-            }
-            _ => return None,
-        }
-    }
-    Some(fields)
-}
-
-fn varint(bytes: &mut &[u8]) -> Option<u64> {
-    let last = bytes.iter().take(10).position(|byte| byte & 0x80 == 0)?;
-    Some(bytes.split_off(..=last)?.iter().rev().fold(0, |value, byte| value << 7 | u64::from(byte & 0x7F)))
 }

@@ -66,7 +66,7 @@ fn fused(op: &mut Prepare, results: usize) -> Result<Step> {
 }
 
 fn gradient(op: &mut Prepare, operands: usize) -> Result<Step> {
-    ensure!(op.operand_count() == operands, "expected {operands} operands, found {}", op.operand_count());
+    op.check_operand_count(operands)?;
     let (y_backprop, x, scale) = (op.operand(0)?, op.operand(1)?, op.operand(2)?);
     ensure!(y_backprop == x, "expected y_backprop to be like {x}, found {y_backprop}");
     let (is_training, epsilon) = (op.attr_or("is_training", true)?, op.attr_or("epsilon", DEFAULT_EPSILON)?.into());

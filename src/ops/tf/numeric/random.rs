@@ -5,7 +5,6 @@ use kernels::numeric::random::{Philox, RESERVED_WORDS};
 use self::Distribution::{Normal, TruncatedNormal, Uniform};
 use self::Source::{KeyAndCounter, Seed, Session};
 use crate::error::{ensure, unsupported};
-use crate::ops::common::numeric::check_scratch;
 use crate::ops::common::numeric::random::{Distribution, Seeds, fill_integers};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::{DType, Result, Tensor};
@@ -68,7 +67,7 @@ fn draw(op: &mut Prepare, source: Source, distribution: Option<Distribution>) ->
     };
     let (spec, seeds) = (op.result(op.shape_operand(0, "shape")?)?, Seeds::of(op)?);
     let expected = bounds + if distribution.is_some() { 0 } else { 2 };
-    ensure!(op.operand_count() == expected, "expected {expected} operands, found {}", op.operand_count());
+    op.check_operand_count(expected)?;
     let fits = if distribution.is_some() { spec.dtype().is_float() } else { spec.dtype().is_integer() };
     ensure!(fits, "this op cannot give {}", spec.element());
     for bound in &op.all_operands()?[bounds..] {
@@ -121,7 +120,7 @@ fn multinomial(op: &mut Prepare) -> Result<Step> {
     ensure!(samples >= 0, "expected a number of samples that is not negative, found {samples}");
     let spec = op.result([logits.shape()[0], samples as usize])?;
     ensure!(spec.dtype().is_integer(), "expected integers as the result, found {spec}");
-    [&logits, &spec].into_iter().try_for_each(|spec| check_scratch(spec, size_of::<f64>()))?;
+    [&logits, &spec].into_iter().try_for_each(|spec| spec.check_scratch(size_of::<f64>()))?;
     Ok(Step::general(move |context, operands| {
         let drawn =
             seeds.generator(context).multinomial(&operands[0].tensor()?.to_f64s(), logits.shape()[1], samples as usize);

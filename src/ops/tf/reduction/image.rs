@@ -1,9 +1,10 @@
-//! Resizes, and local response normalization.
+//! Resizes, local response normalization and non-max suppression.
 
 use kernels::pointwise::normalization::LocalResponse;
 use kernels::reduction::{Bilinear, Resize};
 
 use crate::error::{ensure, invalid};
+use crate::ops::common::numeric::suppression::{Runtime, suppress};
 use crate::ops::common::reduction::converted::{Wide, converted, halves_in_f32};
 use crate::ops::common::reduction::resize::{check_alignment, resize};
 use crate::ops::{OpDef, Prepare, Step};
@@ -11,6 +12,10 @@ use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.LRN", |op| halves_in_f32(op, lrn)),
+    OpDef::new("tf.NonMaxSuppressionV2", |op| suppress(op, Runtime::TensorFlow, 2)),
+    OpDef::new("tf.NonMaxSuppressionV3", |op| suppress(op, Runtime::TensorFlow, 3)),
+    OpDef::new("tf.NonMaxSuppressionV4", |op| suppress(op, Runtime::TensorFlow, 4)),
+    OpDef::new("tf.NonMaxSuppressionV5", |op| suppress(op, Runtime::TensorFlow, 5)),
     OpDef::new("tf.ResizeBilinear", bilinear),
     OpDef::new("tf.ResizeNearestNeighbor", nearest_neighbor),
 ];

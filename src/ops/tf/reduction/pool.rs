@@ -2,12 +2,12 @@
 
 use kernels::reduction::{Along, Combiner, Nan, Order, Pooling, Slide, Window, average_pool_gradient};
 
-use super::sliding::{data_format, factors, padded, shape_operand};
+use super::sliding::{data_format, factors, padded};
 use crate::error::ensure;
 use crate::ops::common::reduction::axes::{fold_of, start_of};
 use crate::ops::common::reduction::converted::halves_in_f32;
-use crate::ops::common::reduction::scratch::Scratch;
-use crate::ops::common::reduction::window::{WindowLists, output_shape};
+use crate::ops::common::scratch::ScratchTensor;
+use crate::ops::common::window::{WindowLists, output_shape};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::Spec;
 use crate::{DType, Result};
@@ -40,7 +40,7 @@ impl Form {
     /// The window over every axis of `shape`, for an op that has `data` operands besides those of the window.
     fn slides(self, op: &Prepare, data: usize, shape: &[usize]) -> Result<Vec<Slide>> {
         let (rank, count) = (self.spatial + 2, data + 2 * usize::from(self.has_window_operands));
-        ensure!(op.operand_count() == count, "expected {count} operands, found {}", op.operand_count());
+        op.check_operand_count(count)?;
         ensure!(shape.len() == rank, "expected an input of rank {rank}, found the shape {shape:?}");
         // The lists are in the order of the data, and a pool may slide along the channels too.
         data_format(op, self.spatial)?;
@@ -88,12 +88,12 @@ fn check_gradient(gradient: &Spec, slides: &[Slide]) -> Result<()> {
 }
 
 fn average_gradient(op: &mut Prepare, form: Form) -> Result<Step> {
-    let (shape, gradient) = (shape_operand(op, 0)?, op.operand(1)?);
+    let (shape, gradient) = (op.shape_operand(0, "the sizes")?, op.operand(1)?);
     ensure!(gradient.dtype().is_float(), "expected floats, found {gradient}");
     let result = op.result_like(&gradient.with_shape(shape))?;
     let slides = form.slides(op, 2, result.shape())?;
     check_gradient(&gradient, &slides)?;
-    let (pooling, sums) = (Pooling::new(&slides), Scratch::new([result.len()], DType::F64)?);
+    let (pooling, sums) = (Pooling::new(&slides), ScratchTensor::new([result.len()], DType::F64)?);
     Ok(Step::kernel(move |inputs, outputs| {
         sums.with(|sums| {
             sums.bytes_mut().fill(0);
@@ -138,7 +138,7 @@ fn max_gradient_3d(op: &mut Prepare) -> Result<Step> {
 fn max_gradient(op: &mut Prepare, form: Form) -> Result<Step> {
     let (input, gradient, window) = max_gradient_operands(op, form)?;
     let order = Order { kind: input.dtype().kind()?, descending: true, nan: Nan::Last };
-    let keys = Scratch::new([input.len()], DType::U64)?;
+    let keys = ScratchTensor::new([input.len()], DType::U64)?;
     let add = fold_of(Combiner::Add, gradient.dtype())?;
     Ok(Step::kernel(move |inputs, outputs| {
         keys.with(|keys| {

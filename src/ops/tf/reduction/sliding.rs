@@ -5,7 +5,7 @@ use crate::error::ensure;
 use crate::ops::Prepare;
 use crate::ops::common::contraction::convolution::Axes;
 use crate::ops::common::padding::Padding;
-use crate::ops::common::reduction::window::WindowLists;
+use crate::ops::common::window::WindowLists;
 
 /// The layout of an image with 2 or 3 spatial axes.
 pub(in crate::ops::tf) fn data_format(op: &Prepare, spatial: usize) -> Result<Axes> {
@@ -52,11 +52,4 @@ pub(in crate::ops::tf) fn padded(
     );
     window.padding = sliding.iter().flat_map(|&axis| [explicit[2 * axis], explicit[2 * axis + 1]]).collect();
     Ok(window)
-}
-
-/// A shape that an operand gives.
-pub(in crate::ops::tf) fn shape_operand(op: &Prepare, position: usize) -> Result<Vec<usize>> {
-    let sizes = op.int_values(position)?;
-    ensure!(sizes.iter().all(|&size| size >= 0), "expected a shape as operand {position}, found {sizes:?}");
-    Ok(sizes.into_iter().map(|size| size as usize).collect())
 }

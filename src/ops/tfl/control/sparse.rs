@@ -4,22 +4,17 @@ use crate::error::{ensure, invalid, unsupported};
 use crate::import::mlir::parse_attribute;
 use crate::ir::{Attribute, Attributes};
 use crate::limits::check_rank;
+use crate::ops::common::movement::shape::unchanged;
 use crate::ops::{OpDef, Prepare, Role, Step, check_axes};
 use crate::tensor::check_memory;
 use crate::{Result, Tensor};
 
 pub(super) const OPS: &[OpDef] = &[
-    OpDef::new("tfl.densify", densify),
+    OpDef::new("tfl.densify", unchanged),
     OpDef::new("tfl.external_const", |_| Err(unsupported!("the file does not hold the elements of this constant"))),
     OpDef::new("tfl.pseudo_sparse_const", sparse_constant).role(Role::Constant),
     OpDef::new("tfl.pseudo_sparse_qconst", sparse_constant).role(Role::Constant),
 ];
-
-fn densify(op: &mut Prepare) -> Result<Step> {
-    let [operand] = op.operands()?;
-    op.result_like(&operand)?;
-    Ok(Step::forward([0]))
-}
 
 /// One level of the tree that the stored values are the leaves of (LiteRT's `sparsity_format_converter.cc`).
 struct Level {

@@ -10,10 +10,11 @@ use kernels::strided::{broadcast_shape, broadcast_strides};
 
 use super::integer::{self, Sums, Variant};
 use super::layer::{Arithmetic, Bound, Kind, Layer, Positions, Values};
-use super::rules::{self, DOUBLE, DYNAMIC, SHORT, quantizing, rescaling, wide_rescaling};
+use super::rules::{self, DYNAMIC, SHORT, quantizing, wide_rescaling};
 use super::{float, hybrid};
 use crate::error::{ensure, invalid};
 use crate::eval::Rule;
+use crate::ops::common::rounding::{DOUBLE, rescaling};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::Spec;
 use crate::{DType, Result};

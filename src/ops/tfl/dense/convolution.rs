@@ -4,15 +4,14 @@ use kernels::dense::hybrid::{Order, Scheme};
 use kernels::dense::{Axis, Geometry, Layout};
 
 use super::integer::{self, Variant};
-use super::layer::{Kind, Layer, Positions, sizes};
-use super::rules::{
-    self, BY_CHANNELS, DOUBLE, DYNAMIC, INFINITY, SHORT, quantizing, rescaling, vector_rescaling, wide_rescaling,
-};
+use super::layer::{Kind, Layer, Positions};
+use super::rules::{self, BY_CHANNELS, DYNAMIC, INFINITY, SHORT, quantizing, vector_rescaling, wide_rescaling};
 use super::{float, hybrid};
 use crate::error::ensure;
 use crate::eval::Rule;
 use crate::ops::common::activation::Activation;
 use crate::ops::common::padding::Padding;
+use crate::ops::common::rounding::{DOUBLE, rescaling};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::{DType, Result};
 
@@ -109,8 +108,8 @@ pub(super) fn is_wide(layer: &Layer) -> bool {
 
 fn conv_2d(op: &mut Prepare) -> Result<Step> {
     let (input, filter, _) = Positions::USUAL.operands(op)?;
-    let [batch, height, width, input_channels] = sizes("an input", &input)?;
-    let [output_channels, filter_height, filter_width, group_channels] = sizes("a filter", &filter)?;
+    let [batch, height, width, input_channels] = input.sizes("an input")?;
+    let [output_channels, filter_height, filter_width, group_channels] = filter.sizes("a filter")?;
     let groups = input_channels.checked_div(group_channels).unwrap_or(1);
     ensure!(
         groups > 0 && groups * group_channels == input_channels && output_channels.is_multiple_of(groups),
@@ -147,8 +146,8 @@ fn conv_2d(op: &mut Prepare) -> Result<Step> {
 /// As in LiteRT, the shapes decide the multiplier: old converters wrote a wrong `depth_multiplier`.
 fn depthwise_conv_2d(op: &mut Prepare) -> Result<Step> {
     let (input, filter, _) = Positions::USUAL.operands(op)?;
-    let [batch, height, width, input_channels] = sizes("an input", &input)?;
-    let [one, filter_height, filter_width, output_channels] = sizes("a filter", &filter)?;
+    let [batch, height, width, input_channels] = input.sizes("an input")?;
+    let [one, filter_height, filter_width, output_channels] = filter.sizes("a filter")?;
     ensure!(
         one == 1 && input_channels > 0 && output_channels.is_multiple_of(input_channels),
         "expected a filter of 1 × height × width × a multiple of {input_channels} channels, found {filter}"
@@ -185,8 +184,8 @@ fn depthwise_conv_2d(op: &mut Prepare) -> Result<Step> {
 
 fn conv_3d(op: &mut Prepare) -> Result<Step> {
     let (input, filter, _) = Positions::USUAL.operands(op)?;
-    let [batch, spatial @ .., input_channels] = sizes::<5>("an input", &input)?;
-    let [window @ .., filter_channels, output_channels] = sizes::<5>("a filter", &filter)?;
+    let [batch, spatial @ .., input_channels] = input.sizes::<5>("an input")?;
+    let [window @ .., filter_channels, output_channels] = filter.sizes::<5>("a filter")?;
     ensure!(filter_channels == input_channels, "expected a filter for {input_channels} input channels, found {filter}");
     let geometry =
         Geometry { batch, axes: window_axes(op, &spatial, &window)?, input_channels, output_channels, groups: 1 };

@@ -8,12 +8,13 @@ use kernels::movement::View;
 use kernels::scratch::Scratch;
 
 use super::integer::{self, Integer, Variant};
-use super::layer::{Kind, Layer, Positions, sizes};
-use super::rules::{self, DOUBLE, DYNAMIC, INFINITY, SHORT, quantizing, rescaling, wide_rescaling};
+use super::layer::{Kind, Layer, Positions};
+use super::rules::{self, DYNAMIC, INFINITY, SHORT, quantizing, wide_rescaling};
 use super::{float, hybrid};
 use crate::error::ensure;
 use crate::eval::Rule;
 use crate::ops::common::activation::Activation;
+use crate::ops::common::rounding::{DOUBLE, rescaling};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::Granularity;
 use crate::{DType, Result};
@@ -43,7 +44,7 @@ pub(super) const OPS: &[OpDef] =
 
 fn fully_connected(op: &mut Prepare) -> Result<Step> {
     let (input, weights, _) = Positions::USUAL.operands(op)?;
-    let [units, depth] = sizes("weights", &weights)?;
+    let [units, depth] = weights.sizes("weights")?;
     ensure!(input.len().is_multiple_of(depth), "expected an input of whole rows of {depth}, found {input}");
     let (last, leading) = input.shape().split_last().unwrap_or((&1, &[]));
     let rows = input.len().checked_div(depth).unwrap_or(leading.iter().product());

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use kernels::dense::{ConvInt, Ints, Requantizer, Target};
+use kernels::dense::{ConvInt, Requantizer, Target};
 use kernels::requantize::{Rescale, Rounding};
 use kernels::scratch::Scratch;
 
@@ -13,7 +13,7 @@ use crate::error::{ensure, unsupported};
 use crate::eval::Rule;
 use crate::ops::common::activation::Activation;
 use crate::ops::{Prepare, Trace};
-use crate::tensor::{Spec, check_memory};
+use crate::tensor::Spec;
 use crate::{DType, Quantization, Result, Tensor};
 
 /// The ways in which LiteRT's kernels for one op differ.
@@ -42,15 +42,6 @@ pub(super) struct Integer {
 
 pub(super) fn arithmetic(op: &Prepare, layer: &Layer, variant: Variant) -> Result<Arc<dyn Arithmetic>> {
     Ok(Arc::new(Integer::new(op, layer, variant)?))
-}
-
-/// Stored integers of at most 16 bits. Narrower types than 8 bits hold one value in each byte.
-pub(super) fn ints(dtype: DType, bytes: &[u8]) -> Ints<'_> {
-    match (dtype.width(), dtype.is_signed()) {
-        (1, true) => Ints::I8(cast_slice(bytes)),
-        (1, false) => Ints::U8(bytes),
-        _ => Ints::I16(cast_slice(bytes)),
-    }
 }
 
 /// Checks that a zero point is a value of the 8 or 16 bits in which `spec` is stored.
@@ -88,7 +79,7 @@ impl Integer {
             if depth > most {
                 return Err(unsupported!("a 64-bit sum may have at most {most} terms, found {depth}"));
             }
-            check_memory(layer.result.len().saturating_mul(8), "the sums")?;
+            layer.result.check_scratch(8)?;
         }
 
         let choice = op.rule(variant.rule);
@@ -141,7 +132,7 @@ impl Integer {
 
 impl Arithmetic for Integer {
     fn bind(&self, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound {
-        let (geometry, weights) = (layer.geometry, ints(self.weights, weights));
+        let (geometry, weights) = (layer.geometry, self.weights.ints(weights));
         let convolution = ConvInt::new(geometry, layer.direction, weights, layer.layout, &self.weight_zero_points);
         let (channels, outputs) = (layer.channels(), layer.result.len());
         let bias = bias.map_or_else(|| vec![0; channels], Tensor::to_i64s);
@@ -156,7 +147,7 @@ impl Arithmetic for Integer {
         let (dtype, zero_point, width, tail_len) =
             (self.input, self.input_zero_point, self.target.width, outputs - self.tail);
         Box::new(move |input, out| {
-            let input = ints(dtype, input);
+            let input = dtype.ints(input);
             if tail_len == 0 {
                 return convolution.run((input, zero_point), (out, width), |_, sums, out| requantizer.run(sums, out));
             }
@@ -169,7 +160,7 @@ impl Arithmetic for Integer {
 
     fn explain(&self, layer: &Layer, values: Values, position: usize, trace: &mut Trace) {
         let channel = position % layer.channels();
-        let (input, weights) = (ints(self.input, values.input), ints(self.weights, values.weights));
+        let (input, weights) = (self.input.ints(values.input), self.weights.ints(values.weights));
         let weight_zero_point = self.weight_zero_points.get(channel).or(self.weight_zero_points.first());
         let zero_points = (self.input_zero_point, weight_zero_point.copied().unwrap_or(0));
         trace.note("input zero point", zero_points.0);
@@ -225,12 +216,12 @@ pub(super) struct Sums;
 
 impl Arithmetic for Sums {
     fn bind(&self, layer: &Layer, weights: &[u8], _: Option<&Tensor>) -> Bound {
-        let convolution = ConvInt::new(layer.geometry, layer.direction, ints(DType::I8, weights), layer.layout, &[]);
-        Box::new(move |input, out| convolution.sums(ints(DType::I8, input), 0, cast_slice_mut(out)))
+        let convolution = ConvInt::new(layer.geometry, layer.direction, DType::I8.ints(weights), layer.layout, &[]);
+        Box::new(move |input, out| convolution.sums(DType::I8.ints(input), 0, cast_slice_mut(out)))
     }
 
     fn explain(&self, layer: &Layer, values: Values, position: usize, trace: &mut Trace) {
-        let (input, weights) = (ints(DType::I8, values.input), ints(DType::I8, values.weights));
+        let (input, weights) = (DType::I8.ints(values.input), DType::I8.ints(values.weights));
         layer.note_terms(position, trace, |at, weight| format!("{} · {}", input.get(at), weights.get(weight)));
         let terms = layer.terms(position).map(|(at, weight)| input.get(at) * weights.get(weight));
         trace.note("sum", terms.fold(0, i32::wrapping_add));

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use kernels::dense::{Direction, Geometry, Layout};
 use kernels::movement::View;
 use kernels::scratch::Scratch;
-use kernels::strided::{strides, unravel};
+use kernels::strided::{ravel, unravel};
 
-use crate::error::{ensure, invalid, unsupported};
+use crate::error::{ensure, unsupported};
 use crate::ops::{Inputs, Prepare, Step, Trace};
 use crate::tensor::{Spec, check_memory};
 use crate::{DType, Quantization, Result, Tensor};
@@ -162,7 +162,7 @@ impl Layer {
         op.explain(|| {
             let (layer, arithmetic) = (layer.clone(), arithmetic.clone());
             move |inputs: &Inputs, index: &[usize], trace: &mut Trace| {
-                let position = index.iter().zip(strides(layer.result.shape())).map(|(at, stride)| at * stride).sum();
+                let position = ravel(layer.result.shape(), index);
                 layer.with_values(inputs, |values| arithmetic.explain(&layer, values, position, trace));
                 Ok(())
             }
@@ -209,9 +209,4 @@ impl Layer {
             trace.note("…", format_args!("{} more", count - SHOWN));
         }
     }
-}
-
-/// The sizes of an operand of rank `N`.
-pub(super) fn sizes<const N: usize>(name: &str, spec: &Spec) -> Result<[usize; N]> {
-    spec.shape().try_into().map_err(|_| invalid!("expected {name} of rank {N}, found {spec}"))
 }

@@ -5,16 +5,12 @@ use kernels::requantize::Rounding;
 
 use crate::eval::Rule;
 use crate::ops::Prepare;
+use crate::ops::common::rounding::named_rounding;
 
 pub(super) const BY_CHANNELS: &str = "double-up-8-channels";
 pub(super) const BY_ELEMENTS: &str = "double-up-16-elements";
 
-/// How 32-bit sums are rescaled. `about` says which sums.
-pub(super) const fn rescaling(name: &'static str, about: &'static str, builtin: [&'static str; 5]) -> Rule {
-    Rule { name, about, choices: Rounding::NAMES, builtin }
-}
-
-/// [`rescaling`] where the optimized kernels round ties up in their vector loop only (`optimized_ops.h`).
+/// A rule for 32-bit sums where the optimized kernels round ties up in their vector loop only (`optimized_ops.h`).
 pub(super) const fn vector_rescaling(name: &'static str, about: &'static str, builtin: [&'static str; 5]) -> Rule {
     Rule { name, about, choices: &["double", "double-up", BY_CHANNELS, BY_ELEMENTS, "single", "f32", "f64"], builtin }
 }
@@ -26,9 +22,6 @@ pub(super) const fn wide_rescaling(name: &'static str, builtin: [&'static str; 5
     Rule { name, about, choices: &["short", "single", "f32", "f64"], builtin }
 }
 
-/// The choices for 32-bit sums wherever LiteRT has one kernel for them.
-pub(super) const DOUBLE: [&str; 5] = ["double", "double", "double", "double", "single"];
-
 /// The choices for 64-bit sums wherever LiteRT has one kernel for them.
 pub(super) const SHORT: [&str; 5] = ["short", "short", "short", "short", "single"];
 
@@ -37,7 +30,7 @@ pub(super) fn rounding(choice: &str) -> Rounding {
     match choice {
         BY_CHANNELS | BY_ELEMENTS => Rounding::DoubleUp,
         // `short` is what a double rounding means for a 64-bit sum.
-        _ => Rounding::named(choice).unwrap_or(Rounding::Double),
+        _ => named_rounding(choice),
     }
 }
 

@@ -6,7 +6,7 @@ use kernels::movement::View;
 
 use super::convolution::{float_step, is_delegated, is_wide, window_axes};
 use super::integer::{self, Variant};
-use super::layer::{Kind, Layer, Positions, sizes};
+use super::layer::{Kind, Layer, Positions};
 use super::rules::{
     self, BY_CHANNELS, BY_ELEMENTS, DYNAMIC, INFINITY, SHORT, quantizing, vector_rescaling, wide_rescaling,
 };
@@ -15,7 +15,6 @@ use crate::error::{ensure, invalid};
 use crate::eval::Rule;
 use crate::ops::common::padding::Padding;
 use crate::ops::{OpDef, Prepare, Step};
-use crate::tensor::check_memory;
 use crate::{DType, Result};
 
 const INT8: Rule = vector_rescaling(
@@ -75,13 +74,13 @@ fn layer(op: &mut Prepare, window: &[usize], [input_channels, output_channels]: 
     let axes = forward.map(|axis| Axis { input: axis.output, output: axis.input, ..axis });
     let geometry = Geometry { batch: shape[0], axes, input_channels, output_channels, groups: 1 };
     let layer = Layer { direction: Direction::Transposed, ..Layer::new(op, POSITIONS, geometry, shape)? };
-    check_memory(layer.result.len().saturating_mul(4), "the sums")?;
+    layer.result.check_scratch(4)?;
     op.report_macs(input.len().saturating_mul(geometry.taps().saturating_mul(output_channels)));
     Ok(layer)
 }
 
 fn transpose_conv(op: &mut Prepare) -> Result<Step> {
-    let [output_channels, height, width, input_channels] = sizes("weights", &op.operand(POSITIONS.weights)?)?;
+    let [output_channels, height, width, input_channels] = op.operand(POSITIONS.weights)?.sizes("weights")?;
     let layer = layer(op, &[height, width], [input_channels, output_channels])?;
     // XNNPACK needs a constant shape, and refuses SAME padding with gaps between the windows.
     let gaps = Padding::of(op)? == Padding::Same && layer.geometry.axes.iter().any(|axis| axis.window < axis.stride);
@@ -112,7 +111,7 @@ fn transpose_conv(op: &mut Prepare) -> Result<Step> {
 }
 
 fn conv_3d_transpose(op: &mut Prepare) -> Result<Step> {
-    let [window @ .., output_channels, input_channels] = sizes::<5>("a filter", &op.operand(POSITIONS.weights)?)?;
+    let [window @ .., output_channels, input_channels] = op.operand(POSITIONS.weights)?.sizes::<5>("a filter")?;
     let mut layer = layer(op, &window, [input_channels, output_channels])?;
     layer.reorder = Some(View::transposed(layer.weights.shape(), &[3, 0, 1, 2, 4]));
     float_step(op, layer)

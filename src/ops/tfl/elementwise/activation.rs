@@ -6,9 +6,10 @@ use kernels::pointwise::activation::{Map, Types};
 use kernels::pointwise::{FloatFunction, table};
 use kernels::quantize::Affine;
 
-use super::types::{Ends, rescale_rule, rounding};
+use super::types::Ends;
 use super::unary::{Float, tabulated, unary};
 use crate::eval::Rule;
+use crate::ops::common::rounding::{DOUBLE, rescaling, rounding};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::{DType, Result};
 
@@ -27,7 +28,7 @@ pub(super) const OPS: &[OpDef] = &[
 
 const RELU6_BOUNDS: Bounds = Bounds(0.0, 6.0);
 
-const RELU: Rule = rescale_rule("relu.requantize", "The rounding of the quantized relus.");
+const RELU: Rule = rescaling("relu.requantize", "The rounding of the quantized relus.", DOUBLE);
 
 const RELU6: Rule = Rule {
     name: "relu6.scales",

@@ -7,13 +7,13 @@ use kernels::pointwise::Arithmetic;
 use kernels::pointwise::quantized::{Combine, Formula, Shortcut, Types};
 use kernels::quantize::Affine;
 use kernels::requantize::{Rescale, Rounding};
-use kernels::strided::broadcast_strides;
+use kernels::strided::{ravel, ravel_broadcast};
 
-use super::types::{Sides, is_scaled, kernel_type, rescale_rule, rounding};
+use super::types::{Sides, is_scaled, kernel_type};
 use crate::error::ensure;
 use crate::eval::{Rule, via_float};
 use crate::ops::common::activation::Activation;
-use crate::ops::quant::position;
+use crate::ops::common::rounding::{DOUBLE, rescaling, rounding};
 use crate::ops::{Inputs, OpDef, Prepare, Step, Trace};
 use crate::tensor::{Scalar, Spec};
 use crate::{DType, Result};
@@ -64,12 +64,10 @@ const SUB_FACTOR: Rule = Rule {
     builtin: ["f64", "f64", "f64", "f32", "f64"],
 };
 
-const MUL_INT8: Rule = Rule {
-    builtin: ["double", "double", "f32", "double", "single"],
-    ..rescale_rule("mul.int8", "The rounding of an 8-bit product.")
-};
+const MUL_INT8: Rule =
+    rescaling("mul.int8", "The rounding of an 8-bit product.", ["double", "double", "f32", "double", "single"]);
 
-const MUL_INT16: Rule = rescale_rule("mul.int16", "The rounding of a 16-bit product.");
+const MUL_INT16: Rule = rescaling("mul.int16", "The rounding of a 16-bit product.", DOUBLE);
 
 const MUL_FACTOR: Rule = Rule {
     name: "mul.factor",
@@ -78,7 +76,7 @@ const MUL_FACTOR: Rule = Rule {
     builtin: ["f32", "f32", "f32", "f64", "f32"],
 };
 
-const DIV: Rule = rescale_rule("div.requantize", "The rounding of a quantized quotient.");
+const DIV: Rule = rescaling("div.requantize", "The rounding of a quantized quotient.", DOUBLE);
 
 const DIV_SHIFT: Rule = Rule {
     name: "div.long_shift",
@@ -88,9 +86,12 @@ const DIV_SHIFT: Rule = Rule {
     builtin: ["wrap", "wrap", "wrap", "exact", "exact"],
 };
 
-const SQUARED_DIFFERENCE: Rule =
-    rescale_rule("squared_difference.requantize", "The rounding of each of the three rescales of squared_difference.");
-const PRELU: Rule = rescale_rule("prelu.requantize", "The rounding of a quantized prelu.");
+const SQUARED_DIFFERENCE: Rule = rescaling(
+    "squared_difference.requantize",
+    "The rounding of each of the three rescales of squared_difference.",
+    DOUBLE,
+);
+const PRELU: Rule = rescaling("prelu.requantize", "The rounding of a quantized prelu.", DOUBLE);
 
 /// The integer kernel for these types, if LiteRT has one.
 type Choose = fn(&Prepare, &Sides, &Types) -> Result<Option<Formula>>;
@@ -256,7 +257,7 @@ fn scaled(op: &mut Prepare, sides: &Sides, activation: Activation, choose: Choos
     let (shape, row) = (sides.result.shape().to_vec(), sides.walk(op)?.row);
     explain(op, move |index, stored, trace| {
         let formula =
-            if position(&shape, index) % row < formula.served(row) { formula } else { formula.with_shortcut(None) };
+            if ravel(&shape, index) % row < formula.served(row) { formula } else { formula.with_shortcut(None) };
         trace_scaled(&formula, &types, stored.map(|value| value.to_i64() as i32), trace);
     });
     let kinds = [sides.lhs.dtype().kind()?, sides.rhs.dtype().kind()?, sides.result.dtype().kind()?];
@@ -284,10 +285,7 @@ fn explain(op: &mut Prepare, lines: impl Fn(&[usize], [Scalar; 2], &mut Trace) +
     let shapes = [0, 1].map(|position| op.stored_shape(position).to_vec());
     op.explain(|| {
         move |inputs: &Inputs, index: &[usize], trace: &mut Trace| {
-            let value = |side: usize| {
-                let strides = broadcast_strides(&shapes[side], index.len());
-                inputs[side].get(index.iter().zip(strides).map(|(at, stride)| at * stride as usize).sum())
-            };
+            let value = |side: usize| inputs[side].get(ravel_broadcast(&shapes[side], index));
             lines(index, [value(0), value(1)], trace);
             Ok(())
         }

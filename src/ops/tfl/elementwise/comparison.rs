@@ -1,11 +1,13 @@
-//! The six comparisons (LiteRT's `comparisons.cc`).
+//! The six comparisons (LiteRT's `comparisons.cc`), and choosing by their results.
 
-use kernels::elementwise::{BinaryOp, Direction, Kind};
+use kernels::elementwise::{BinaryOp, Direction};
 use kernels::pointwise::quantized;
 
-use super::types::{Sides, is_scaled, kernel_type, rescale_rule, rounding};
+use super::types::{Sides, is_scaled, kernel_type};
 use crate::error::ensure;
 use crate::eval::{Rule, via_float};
+use crate::ops::common::elementwise::{Layout, select, select_broadcasting, select_rows};
+use crate::ops::common::rounding::{DOUBLE, rescaling, rounding};
 use crate::ops::{OpDef, Prepare, PrepareFn, Step};
 use crate::{DType, Result};
 
@@ -16,10 +18,15 @@ pub(super) const OPS: &[OpDef] = &[
     row("tfl.greater_equal", |op| compare(op, Direction::Ge)),
     row("tfl.less", |op| compare(op, Direction::Lt)),
     row("tfl.less_equal", |op| compare(op, Direction::Le)),
+    OpDef::new("tfl.select", tfl_select),
+    OpDef::new("tfl.select_v2", select_broadcasting),
 ];
 
-const RESCALE: Rule =
-    rescale_rule("comparison.requantize", "The rounding of each side of a quantized comparison to 8 fraction bits.");
+const RESCALE: Rule = rescaling(
+    "comparison.requantize",
+    "The rounding of each side of a quantized comparison to 8 fraction bits.",
+    DOUBLE,
+);
 
 const fn row(name: &'static str, prepare: PrepareFn) -> OpDef {
     OpDef::new(name, prepare).strided().rules(&[&RESCALE])
@@ -32,7 +39,7 @@ fn compare(op: &mut Prepare, direction: Direction) -> Result<Step> {
     let (dtype, is_equality) = (sides.lhs.dtype(), matches!(direction, Direction::Eq | Direction::Ne));
     if dtype == DType::String || dtype.is_complex() {
         // Equal strings have equal handles.
-        let kind = if dtype == DType::String { Kind::Unsigned(64) } else { dtype.kind()? };
+        let kind = dtype.stored_kind();
         return sides.applying(op, BinaryOp::Compare(direction).on(kind).filter(|_| is_equality));
     }
     // LiteRT orders integers of 16 bits as they are stored.
@@ -47,4 +54,17 @@ fn compare(op: &mut Prepare, direction: Direction) -> Result<Step> {
         }
         _ => via_float(op, op.def.prepare),
     }
+}
+
+/// LiteRT also takes single elements of any ranks (`kernels/select.cc`).
+fn tfl_select(op: &mut Prepare) -> Result<Step> {
+    let mut layout = Layout::like(op, 1)?;
+    if layout.operands.iter().any(|operand| operand.len() != 1) {
+        return select_rows(op);
+    }
+    if let Some(declared) = op.result_type(0)?.spec().filter(|declared| declared.len() == 1) {
+        layout.shape = declared.shape().to_vec();
+    }
+    layout.stored = Default::default();
+    select(op, &layout)
 }

@@ -1,12 +1,12 @@
 //! The unary ops whose result has another type: `cast`, `bucketize`, and the parts of complex numbers.
 
-use kernels::elementwise::{Kind, conversion};
+use kernels::elementwise::{Kind, conversion, tensorflow};
 
 use super::types::wrong_type;
 use super::unary::same_as;
-use crate::error::ensure;
+use crate::ops::common::elementwise::{Layout, boundaries};
 use crate::ops::{OpDef, Prepare, Role, Step};
-use crate::tensor::{Scalar, check_memory};
+use crate::tensor::Scalar;
 use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -27,7 +27,7 @@ fn cast(op: &mut Prepare) -> Result<Step> {
     }
     // A narrow float is reached through f32, which rounds twice where that cannot hold the operand.
     if matches!(to, Kind::Small(_)) && from.bits() >= 32 && from.part() != Kind::F32 {
-        check_memory(operand.len().saturating_mul(4), &operand)?;
+        operand.check_scratch(4)?;
         let (first, second) = (conversion(from, Kind::F32), conversion(Kind::F32, to));
         return Ok(Step::unary(move |x, out| {
             let mut singles = vec![0; 4 * x.len()];
@@ -55,20 +55,9 @@ fn cast(op: &mut Prepare) -> Result<Step> {
 /// The number of boundaries that are not above each element (`bucketize.cc`).
 fn bucketize(op: &mut Prepare) -> Result<Step> {
     let [operand] = op.operands()?;
-    let dtype = operand.dtype();
-    if operand.quant().is_some() || !(dtype.is_float() || dtype.is_integer()) {
-        return Err(wrong_type(&operand));
-    }
-    let boundaries: Vec<f32> = op.attr::<Vec<f64>>("boundaries")?.into_iter().map(|bound| bound as f32).collect();
-    ensure!(boundaries.is_sorted(), "attribute `boundaries` is not sorted");
-    op.result_like(&operand.with_element(DType::I32))?;
-    Ok(Step::unary(move |x, out| {
-        out.assign(x.values().map(|value| {
-            // C++ compares an integer with a float as floats.
-            let value = if let Scalar::Int(int) = value { f64::from(int as f32) } else { value.to_f64() };
-            boundaries.partition_point(|&bound| value >= f64::from(bound) || value.is_nan())
-        }));
-    }))
+    let function = tensorflow::bucketize(operand.dtype().kind()?, boundaries(op)?);
+    let function = function.filter(|_| operand.quant().is_none()).ok_or_else(|| wrong_type(&operand))?;
+    Layout::same(op)?.step(op, function, DType::I32)
 }
 
 fn part(op: &mut Prepare, name: &str) -> Result<Step> {

@@ -4,13 +4,13 @@ use kernels::elementwise::{Kind, convert};
 use kernels::pointwise::activation::Types;
 use kernels::pointwise::{normalization, softmax};
 
-use super::types::{Ends, rescale_rule, rounding, wrong_type};
+use super::types::{Ends, wrong_type};
 use crate::error::{ensure, invalid, unsupported};
 use crate::eval::{Rule, via_float};
 use crate::ops::common::activation::Activation;
+use crate::ops::common::rounding::{DOUBLE, rescaling, rounding};
 use crate::ops::quant::storage;
 use crate::ops::{OpDef, Prepare, Step};
-use crate::tensor::check_memory;
 use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -28,8 +28,9 @@ const SOFTMAX_INT8: Rule = Rule {
     builtin: ["double", "float-table", "float-table", "double", "single"],
 };
 
-const SOFTMAX_INT16: Rule = rescale_rule("softmax.int16", "The rounding of the arguments of a 16-bit softmax's table.");
-const L2: Rule = rescale_rule("l2_normalization.int8", "The rounding of an 8-bit l2_normalization.");
+const SOFTMAX_INT16: Rule =
+    rescaling("softmax.int16", "The rounding of the arguments of a 16-bit softmax's table.", DOUBLE);
+const L2: Rule = rescaling("l2_normalization.int8", "The rounding of an 8-bit l2_normalization.", DOUBLE);
 
 const WINDOW: Rule = Rule {
     name: "local_response_normalization.window",
@@ -52,7 +53,7 @@ fn in_f32(op: &mut Prepare, ends: &Ends, kernel: impl Fn(&[f32], &mut [f32]) + S
     match ends.operand.dtype().kind()? {
         Kind::F32 => Ok(Step::unary(move |x, out| kernel(x.as_slice(), out.as_mut_slice()))),
         kind @ Kind::Small(_) => {
-            check_memory(ends.operand.len().saturating_mul(8), &ends.operand)?;
+            ends.operand.check_scratch(8)?;
             Ok(Step::unary(move |x, out| {
                 let (mut operand, mut result) = (vec![0.0; x.len()], vec![0.0; x.len()]);
                 convert(kind, Kind::F32, x.bytes(), bytemuck::cast_slice_mut(&mut operand));

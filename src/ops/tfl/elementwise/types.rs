@@ -3,25 +3,13 @@
 use kernels::elementwise::{Binary, Unary};
 use kernels::pointwise::activation::{Map, Types};
 use kernels::quantize::Affine;
-use kernels::requantize::Rounding;
 use kernels::strided::{Walk, broadcast_shape};
 
 use crate::error::{ensure, invalid};
-use crate::eval::Rule;
 use crate::ops::quant::code_map;
 use crate::ops::{Prepare, Step};
 use crate::tensor::Spec;
 use crate::{DType, Error, Result};
-
-/// A rule for a rescale on which only LiteRT's build flags decide.
-pub(super) const fn rescale_rule(name: &'static str, about: &'static str) -> Rule {
-    Rule { name, about, choices: Rounding::NAMES, builtin: ["double", "double", "double", "double", "single"] }
-}
-
-/// The rounding that a rule chooses. Choices that name a whole kernel fall back to the reference's.
-pub(super) fn rounding(op: &Prepare, rule: &'static Rule) -> Rounding {
-    Rounding::named(op.rule(rule)).unwrap_or(Rounding::Double)
-}
 
 pub(super) fn wrong_type(spec: &Spec) -> Error {
     invalid!("this op is not defined on elements of type {}", spec.element())

@@ -3,9 +3,9 @@
 use kernels::pointwise::activation::{Map, Types};
 use kernels::pointwise::{FloatFunction, table};
 
-use super::types::{Ends, rescale_rule, rounding, wrong_type};
+use super::types::{Ends, wrong_type};
 use crate::eval::{Rule, via_float};
-use crate::ir::Attributes;
+use crate::ops::common::rounding::{DOUBLE, rescaling, rounding};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::{DType, Result};
 
@@ -26,8 +26,8 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tfl.logical_not", logical_not),
 ];
 
-const ABS: Rule = rescale_rule("abs.requantize", "The rounding of a quantized abs.");
-const RSQRT: Rule = rescale_rule("rsqrt.int8", "The rounding of the last rescale of an 8-bit rsqrt.");
+const ABS: Rule = rescaling("abs.requantize", "The rounding of a quantized abs.", DOUBLE);
+const RSQRT: Rule = rescaling("rsqrt.int8", "The rounding of the last rescale of an 8-bit rsqrt.", DOUBLE);
 
 /// What computes an op on floats and plain integers.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ pub(super) fn unary(
 pub(super) fn same_as(op: &mut Prepare, name: &str) -> Result<Step> {
     let [operand] = op.operands()?;
     let result = op.result(operand.shape())?;
-    Ok(op.nested(name, &[(&operand).into()], &[result.element().clone()], Attributes::default())?.step)
+    Ok(op.nested_unary(name, &operand, result.element())?.step)
 }
 
 fn floats_only(op: &mut Prepare, float: Float) -> Result<Step> {

@@ -4,8 +4,7 @@ use kernels::movement::{Combiner, OutOfRange, SparseLookup};
 
 use crate::error::{ensure, invalid};
 use crate::ops::common::movement::gather::{Outside, along_axis, gather};
-use crate::ops::common::movement::operands::sizes;
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, sizes};
 use crate::tensor::{Granularity, Spec};
 use crate::{DType, Result};
 

@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::error::ensure;
 use crate::ir::Type;
+use crate::ops::common::elementwise::bitcast_bytes;
 use crate::ops::common::movement::blocks::{self, Blocks};
 use crate::ops::common::movement::fill::{self, Stepping};
 use crate::ops::common::movement::gather::{self, Outside};
@@ -14,7 +15,7 @@ use crate::tensor::Spec;
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tfl.batch_to_space_nd", |op| Blocks::of_any_shape(op)?.batch_to_space(op)),
-    OpDef::new("tfl.bitcast", shape::bitcast).role(Role::Storage),
+    OpDef::new("tfl.bitcast", bitcast).role(Role::Storage),
     OpDef::new("tfl.broadcast_args", shape::broadcast_args),
     OpDef::new("tfl.broadcast_to", view::broadcast_to),
     OpDef::new("tfl.depth_to_space", blocks::depth_to_space),
@@ -90,4 +91,12 @@ fn dilate(op: &mut Prepare) -> Result<Step> {
     ensure!(dilations.iter().all(|&dilation| dilation > 0), "expected positive dilations, found {dilations:?}");
     let edges = dilations.iter().map(|&dilation| Edges { low: 0, high: 0, interior: dilation as usize - 1 });
     pad::pad_with(op, &edges.collect::<Vec<_>>(), Some(2))
+}
+
+/// LiteRT packs narrower types, whose bytes are therefore not ours.
+fn bitcast(op: &mut Prepare) -> Result<Step> {
+    for dtype in [op.operand(0)?.dtype(), op.result_element(0)?.dtype] {
+        ensure!(dtype.bits() >= 8, "expected numbers of whole bytes, found {dtype}");
+    }
+    bitcast_bytes(op)
 }

@@ -1,17 +1,22 @@
-//! `tfl.custom`, of which only the op that ends most detection models is known (LiteRT's `detection_postprocess.cc`).
+//! The ops that end detection models. Of `tfl.custom`, only LiteRT's `detection_postprocess.cc` is known.
 
 use kernels::float::canonical_f32;
 
-use super::boxes::{Corners, overlap};
 use crate::error::{ensure, invalid, unsupported};
 use crate::eval::via_float;
 use crate::import::tflite::read_flexbuffer_map;
 use crate::ir::Attributes;
+use crate::ops::common::numeric::boxes::{Corners, overlap};
+use crate::ops::common::numeric::suppression::{Runtime, suppress};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::Spec;
 use crate::{DType, Result, Tensor};
 
-pub(super) const OPS: &[OpDef] = &[OpDef::new("tfl.custom", custom)];
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::new("tfl.custom", custom),
+    OpDef::new("tfl.non_max_suppression_v4", |op| suppress(op, Runtime::Lite, 4)),
+    OpDef::new("tfl.non_max_suppression_v5", |op| suppress(op, Runtime::Lite, 5)),
+];
 
 fn custom(op: &mut Prepare) -> Result<Step> {
     match op.attr("custom_code")? {

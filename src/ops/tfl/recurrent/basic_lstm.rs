@@ -1,15 +1,17 @@
 //! The basic LSTM cell, which takes its state as operands and returns the new one.
 
 use kernels::dense::Ints;
+use kernels::fixed_point::exact_log2;
 use kernels::recurrent::basic_lstm::{self, Outputs};
 use kernels::recurrent::{IntegerProduct, Segment};
 use kernels::requantize::{Rescale, Rounding};
 
 use super::direction::{Walk, depth};
 use super::lstm_operands::clip;
-use super::weights::{Scale, activation, check_f32, check_shape, linear, matrix, reals, rounding};
+use super::weights::{Scale, activation, check_f32, check_shape, linear, matrix, reals};
 use crate::error::{ensure, invalid, unsupported};
 use crate::eval::Rule;
+use crate::ops::common::rounding::rounding;
 use crate::ops::{Inputs, OpDef, Prepare, Step};
 use crate::{DType, Result, Tensor};
 
@@ -53,7 +55,7 @@ fn prepare(op: &mut Prepare) -> Result<Step> {
         }));
     }
     let cell_scale = Scale::of(new_cell.element(), DType::I16, "the new state")?.scale;
-    if (libm::log2(cell_scale.into()) + 11.0).abs() >= 1e-3 {
+    if exact_log2(cell_scale) != Some(-11) {
         return Err(unsupported!("the scale of the state is {cell_scale}, but the kernel takes only 2^-11"));
     }
     let zero_points = [128, Scale::of(weights.element(), DType::U8, "the weights")?.zero_point];

@@ -6,7 +6,7 @@ use super::weights::check_f32;
 use crate::error::{ensure, invalid};
 use crate::ops::{Inputs, Prepare, Step};
 use crate::tensor::Spec;
-use crate::{Result, Tensor};
+use crate::{DType, Result, Tensor};
 
 /// How an op reads its first operand.
 #[derive(Clone, Copy)]
@@ -44,6 +44,11 @@ impl Walk {
 
     pub fn rows(&self) -> usize {
         self.steps * self.batches
+    }
+
+    /// Checks that a kernel may hold `width` sums for each row.
+    pub fn check_sums(&self, width: usize) -> Result<()> {
+        Spec::new([self.rows(), width], DType::F32).check_scratch(8)
     }
 
     pub fn forward(&self, outputs: usize) -> Sequence {

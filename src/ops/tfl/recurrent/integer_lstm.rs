@@ -1,27 +1,24 @@
 //! The scales of the integer LSTMs (LiteRT's `lstm.cc`, and Micro's `lstm_eval_common.cc`).
 
 use kernels::dense::Ints;
+use kernels::fixed_point::exact_log2;
 use kernels::recurrent::integer_lstm::{Arithmetic, Gate, IntegerLstm, Projection};
 use kernels::recurrent::{IntegerProduct, LayerNorm, Segment};
 use kernels::requantize::{Rescale, Rounding};
 
 use super::direction::{Walk, declare_output, load_states};
 use super::lstm_operands::{GateOperands, LstmOperands, clip};
-use super::weights::{Scale, integer_bias, narrowed, rounding};
+use super::weights::{Scale, integer_bias, narrowed};
 use crate::error::{ensure, invalid, unsupported};
 use crate::eval::Rule;
 use crate::import::tflite::INTERMEDIATES;
 use crate::ir::{Attribute, Type};
 use crate::ops::common::activation::Activation;
+use crate::ops::common::rounding::{DOUBLE, rescaling, rounding};
 use crate::ops::{Prepare, Step};
 use crate::{DType, Result};
 
-const REQUANTIZE: Rule = Rule {
-    name: "lstm.requantize",
-    about: "How an integer LSTM rounds its scaled sums.",
-    choices: Rounding::NAMES,
-    builtin: ["double", "double", "double", "double", "single"],
-};
+const REQUANTIZE: Rule = rescaling("lstm.requantize", "How an integer LSTM rounds its scaled sums.", DOUBLE);
 
 const GATES: Rule = Rule {
     name: "lstm.gates",
@@ -134,12 +131,12 @@ impl<'a> Builder<'a> {
 
     /// The scale of the cell state must be a power of two, as nearly as LiteRT's `CheckedLog2` demands.
     fn cell_bits(&self) -> Result<u32> {
-        let exponent = libm::log2(self.cell.scale.into());
-        let is_power = (exponent - exponent.round()).abs() < 1e-3;
-        ensure!(is_power, "expected a power of two as the scale of the cell state, found {}", self.cell.scale);
-        match 15 + exponent.round() as i32 {
+        let scale = self.cell.scale;
+        let exponent = exact_log2(scale)
+            .ok_or_else(|| invalid!("expected a power of two as the scale of the cell state, found {scale}"))?;
+        match 15 + exponent {
             bits @ 0..=12 => Ok(bits as u32),
-            _ => Err(unsupported!("the scale of the cell state is {}, outside 2^-15 to 2^-3", self.cell.scale)),
+            _ => Err(unsupported!("the scale of the cell state is {scale}, outside 2^-15 to 2^-3")),
         }
     }
 

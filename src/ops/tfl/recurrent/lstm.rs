@@ -37,7 +37,7 @@ fn unidirectional(op: &mut Prepare, walk: Walk) -> Result<Step> {
 }
 
 fn bidirectional(op: &mut Prepare) -> Result<Step> {
-    ensure!(op.operand_count() == 48, "expected 48 operands, found {}", op.operand_count());
+    op.check_operand_count(48)?;
     let walk = Walk::of_sequence(op, true)?;
     let [forward, backward] = Sources::bidirectional(op, 39, op.optional(41)?.or(op.optional(45)?).is_some())?;
     let positions =

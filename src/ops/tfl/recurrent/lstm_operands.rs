@@ -1,7 +1,7 @@
 //! Which operand of an LSTM is which, and the shapes that they must have.
 
 use super::direction::{Sources, Walk, depth};
-use super::weights::{check_scratch, check_shape, matrix};
+use super::weights::{check_shape, matrix};
 use crate::Result;
 use crate::error::{ensure, unsupported};
 use crate::ops::Prepare;
@@ -80,7 +80,7 @@ impl LstmOperands {
         }
         walk.check_state(op, at.states, outputs)?;
         walk.check_state(op, at.states + 1, cells)?;
-        check_scratch(walk.rows(), 4 * cells)?;
+        walk.check_sums(4 * cells)?;
         Ok(operands)
     }
 

@@ -4,7 +4,7 @@ use kernels::recurrent::Feed;
 use kernels::recurrent::rnn::Rnn;
 
 use super::direction::{Kernel, Layer, Sources, Walk, depth, float_step};
-use super::weights::{activation, check_scratch, check_shape, linear, matrix, reals};
+use super::weights::{activation, check_shape, linear, matrix, reals};
 use crate::Result;
 use crate::error::ensure;
 use crate::ops::{OpDef, Prepare, Step};
@@ -31,7 +31,7 @@ impl RnnLayer {
         check_shape(op, first + 1, &[units, units])?;
         check_shape(op, first + 2, &[units])?;
         walk.check_state(op, first + 3, units)?;
-        check_scratch(walk.rows(), units)?;
+        walk.check_sums(units)?;
         let auxiliary_weights = auxiliary_weights.filter(|_| sources.auxiliary.is_some());
         if let (Some(input), Some(weights)) = (sources.auxiliary, auxiliary_weights) {
             inputs += matrix(op, weights)?[1];

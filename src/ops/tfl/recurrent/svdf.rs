@@ -3,23 +3,20 @@
 use kernels::dense::Ints;
 use kernels::recurrent::svdf::{FloatSvdf, IntegerSvdf};
 use kernels::recurrent::{Activation, IntegerProduct, Segment};
-use kernels::requantize::{Rescale, Rounding};
+use kernels::requantize::Rescale;
 
 use super::direction::{Walk, declare_output, depth};
 use super::weights::{
-    Scale, activation, check_f32, check_shape, integer_bias, linear, matrix, narrowed, reals, reals_or_zeros, rounding,
+    Scale, activation, check_f32, check_shape, integer_bias, linear, matrix, narrowed, reals, reals_or_zeros,
 };
 use crate::error::{ensure, unsupported};
 use crate::eval::Rule;
+use crate::ops::common::rounding::{DOUBLE, rescaling, rounding};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::{DType, Result, Tensor};
 
-const REQUANTIZE: Rule = Rule {
-    name: "svdf.requantize",
-    about: "How an integer SVDF rounds its new state and its result.",
-    choices: Rounding::NAMES,
-    builtin: ["double", "double", "double", "double", "single"],
-};
+const REQUANTIZE: Rule =
+    rescaling("svdf.requantize", "How an integer SVDF rounds its new state and its result.", DOUBLE);
 
 const FEATURE: usize = 1;
 const TIME: usize = 2;
@@ -30,7 +27,7 @@ pub(super) const OPS: &[OpDef] =
     &[OpDef::new("tfl.svdf", svdf).state(&[STATE]).bias(STATE, TIME, BIAS).rules(&[&REQUANTIZE])];
 
 fn svdf(op: &mut Prepare) -> Result<Step> {
-    ensure!(op.operand_count() == 5, "expected 5 operands, found {}", op.operand_count());
+    op.check_operand_count(5)?;
     let (batches, rank): (_, usize) = (Walk::of_step(op)?.batches, op.attr("rank")?);
     let ([filters, inputs], [_, memory]) = (matrix(op, FEATURE)?, matrix(op, TIME)?);
     ensure!(filters.checked_rem(rank) == Some(0), "`rank` is {rank}, which does not divide the {filters} filters");

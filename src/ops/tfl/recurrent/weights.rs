@@ -4,13 +4,11 @@
 
 use kernels::dense::hybrid::Scheme;
 use kernels::recurrent::{self, Linear};
-use kernels::requantize::Rounding;
 
 use crate::error::{ensure, invalid, unsupported};
-use crate::eval::Rule;
 use crate::ops::Prepare;
 use crate::ops::common::activation::Activation;
-use crate::tensor::{Element, Spec, check_memory};
+use crate::tensor::{Element, Spec};
 use crate::{DType, Result, Tensor};
 
 /// The one scale and zero point of a quantized type.
@@ -30,10 +28,6 @@ impl Scale {
         }
         Ok(Scale { scale: quant.scales[0] as f32, zero_point: quant.zero_points[0] as i32 })
     }
-}
-
-pub(super) fn rounding(op: &Prepare, rule: &'static Rule) -> Rounding {
-    Rounding::named(op.rule(rule)).unwrap_or(Rounding::Double)
 }
 
 pub(super) fn activation(op: &Prepare) -> Result<recurrent::Activation> {
@@ -67,11 +61,6 @@ pub(super) fn check_f32(spec: &Spec, what: &str) -> Result<()> {
     }
     ensure!(spec.dtype() == DType::F32, "expected f32 as {what}, found {spec}");
     Ok(())
-}
-
-/// Checks that a kernel may hold this many sums.
-pub(super) fn check_scratch(rows: usize, width: usize) -> Result<()> {
-    check_memory(rows.saturating_mul(width).saturating_mul(8), "the working space")
 }
 
 /// The signed bytes of hybrid weights, and the scale of each row.

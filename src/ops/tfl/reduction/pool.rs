@@ -5,13 +5,13 @@ use kernels::elementwise::Kind;
 use kernels::reduction::{Combiner, Pooling, Slide, clamp};
 
 use super::reduce::{Types, on_reals};
-use crate::error::{ensure, invalid};
+use crate::error::ensure;
 use crate::eval::via_float;
 use crate::ops::common::activation::Activation;
 use crate::ops::common::padding::Padding;
 use crate::ops::common::reduction::axes::{fold_of, start_of};
 use crate::ops::common::reduction::converted::halves_in_f32;
-use crate::ops::common::reduction::window::{WindowLists, fold_windows, output_shape};
+use crate::ops::common::window::{WindowLists, fold_windows, output_shape};
 use crate::ops::{OpDef, Prepare, PrepareFn, Step};
 use crate::{DType, Result, Tensor};
 
@@ -30,9 +30,7 @@ pub(super) fn on_stored(op: &mut Prepare, inner: PrepareFn) -> Result<Step> {
 /// Checks a pool. Its step runs `body`, and then the fused activation.
 fn pool(op: &mut Prepare, body: impl Fn(&Pooling, Kind, &Tensor, &mut Tensor) + Send + Sync + 'static) -> Result<Step> {
     let [input] = op.operands()?;
-    let &[batch, height, width, channels] = input.shape() else {
-        return Err(invalid!("expected an input of rank 4, found {input}"));
-    };
+    let [batch, height, width, channels] = input.sizes("an input")?;
     let (dtype, padding) = (input.dtype(), Padding::of(op)?);
     let is_known = dtype == DType::F32 || (dtype.is_integer() && dtype.bits() <= 32);
     ensure!(is_known, "expected f32 or integers of at most 32 bits, found {input}");

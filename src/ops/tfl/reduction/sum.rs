@@ -7,7 +7,8 @@ use kernels::requantize::Rounding;
 use super::reduce::{Types, fold};
 use crate::eval::{Rule, via_float};
 use crate::ops::common::reduction::axes::{self, Reduced};
-use crate::ops::common::reduction::scratch::Scratch;
+use crate::ops::common::rounding::named_rounding;
+use crate::ops::common::scratch::ScratchTensor;
 use crate::ops::{OpDef, Prepare, Step};
 use crate::{DType, Result};
 
@@ -97,7 +98,7 @@ fn quantized(op: &mut Prepare, is_mean: bool, input: Affine, output: Affine) -> 
         return Ok(Step::unary(|_, out| out.bytes_mut().fill(0)));
     }
     let divisor = if is_mean { count } else { 1 };
-    let (kind, sums) = (reduced.input.dtype().kind()?, Scratch::new([reduced.result.len()], DType::I32)?);
+    let (kind, sums) = (reduced.input.dtype().kind()?, ScratchTensor::new([reduced.result.len()], DType::I32)?);
     let whole = |rescale| vec![(reduced.result.len(), rescale)];
     // The lengths of the runs of results that repeat, each with its arithmetic.
     let runs = match choice(op, &reduced, is_mean) {
@@ -110,9 +111,7 @@ fn quantized(op: &mut Prepare, is_mean: bool, input: Affine, output: Affine) -> 
         }
         "f32-away" => whole(SumRescale::float_away(input, output, count, divisor)),
         "f32-even" => whole(SumRescale::float_even(input, output, count, divisor)),
-        fixed => {
-            whole(SumRescale::fixed(input, output, count, divisor, Rounding::named(fixed).unwrap_or(Rounding::Double)))
-        }
+        fixed => whole(SumRescale::fixed(input, output, count, divisor, named_rounding(fixed))),
     };
     Ok(Step::kernel(move |inputs, outputs| {
         sums.with(|sums| {

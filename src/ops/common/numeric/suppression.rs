@@ -5,28 +5,19 @@ use std::collections::BinaryHeap;
 
 use super::boxes::{Corners, overlap};
 use crate::error::ensure;
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{Prepare, Step};
 use crate::tensor::Spec;
 use crate::{DType, Result, Tensor, Value};
 
-pub(super) const OPS: &[OpDef] = &[
-    OpDef::new("tfl.non_max_suppression_v4", |op| prepare(op, Runtime::Lite, 4)),
-    OpDef::new("tfl.non_max_suppression_v5", |op| prepare(op, Runtime::Lite, 5)),
-    OpDef::new("tf.NonMaxSuppressionV2", |op| prepare(op, Runtime::TensorFlow, 2)),
-    OpDef::new("tf.NonMaxSuppressionV3", |op| prepare(op, Runtime::TensorFlow, 3)),
-    OpDef::new("tf.NonMaxSuppressionV4", |op| prepare(op, Runtime::TensorFlow, 4)),
-    OpDef::new("tf.NonMaxSuppressionV5", |op| prepare(op, Runtime::TensorFlow, 5)),
-];
-
 #[derive(Clone, Copy, PartialEq)]
-enum Runtime {
+pub(in crate::ops) enum Runtime {
     Lite,
     TensorFlow,
 }
 
-fn prepare(op: &mut Prepare, runtime: Runtime, version: usize) -> Result<Step> {
+pub(in crate::ops) fn suppress(op: &mut Prepare, runtime: Runtime, version: usize) -> Result<Step> {
     let (operands, expected) = (op.all_operands()?, [4, 5, 5, 6][version - 2]);
-    ensure!(operands.len() == expected, "expected {expected} operands, found {}", operands.len());
+    op.check_operand_count(expected)?;
     let (boxes, scores) = (&operands[0], &operands[1]);
     ensure!(matches!(boxes.shape(), [_, 4]), "expected boxes of shape [n, 4], found {boxes}");
     ensure!(scores.shape() == &boxes.shape()[..1], "expected a score for each box of {boxes}, found {scores}");

@@ -2,10 +2,9 @@
 
 use kernels::reduction::{Along, Fold, Slide, Window};
 
-use super::scratch::Scratch;
+use super::scratch::ScratchTensor;
 use crate::error::ensure;
 use crate::ir::Attribute;
-use crate::ops::common::padding::Padding;
 use crate::ops::{Prepare, Step};
 use crate::{DType, Result, Tensor};
 
@@ -80,21 +79,6 @@ pub(in crate::ops) fn padding_attribute(op: &Prepare) -> Result<Vec<i64>> {
     }
 }
 
-impl Padding {
-    /// [`Padding::extent`] as a slide.
-    pub fn slide(self, input: usize, window: usize, stride: usize, dilation: usize) -> Result<Slide> {
-        let extent = self.extent(input, window, stride, dilation)?;
-        Ok(Slide {
-            output: extent.output,
-            window,
-            stride,
-            dilation,
-            before: extent.before as i64,
-            ..Slide::along(input)
-        })
-    }
-}
-
 pub(in crate::ops) fn output_shape(slides: &[Slide]) -> Vec<usize> {
     slides.iter().map(|slide| slide.output).collect()
 }
@@ -102,7 +86,7 @@ pub(in crate::ops) fn output_shape(slides: &[Slide]) -> Vec<usize> {
 /// Folds each window of operand 0 from the scalar in operand 1, which also stands for padding and holes.
 pub(in crate::ops) fn fold_windows(slides: &[Slide], fold: Fold, dtype: DType) -> Result<Step> {
     let (window, lanes) = Window::with_lanes(slides);
-    let space = Scratch::new([window.taps().saturating_add(1), lanes], dtype)?;
+    let space = ScratchTensor::new([window.taps().saturating_add(1), lanes], dtype)?;
     let along = if lanes == 1 { Along::Rows } else { Along::Columns };
     Ok(Step::kernel(move |inputs, outputs| {
         space.with(|space| {

@@ -1,7 +1,7 @@
 //! Typed reading of attributes, with errors that name them.
 
 use super::Prepare;
-use crate::error::{ensure, invalid};
+use crate::error::invalid;
 use crate::ir::{Attribute, Attributes, Type};
 use crate::{Result, Tensor};
 
@@ -87,19 +87,4 @@ impl<'a> Prepare<'a> {
             invalid!("attribute `{name}` is {found:?}, expected one of {}", names.join(", "))
         })
     }
-}
-
-/// An axis of a tensor of `rank`, where a negative one counts from the end, as in tfl and tf.
-pub(crate) fn wrap_axis(axis: i64, rank: usize) -> Result<usize> {
-    ensure!((-(rank as i64)..rank as i64).contains(&axis), "axis {axis} is out of range for rank {rank}");
-    Ok(axis.rem_euclid(rank as i64) as usize)
-}
-
-/// Checks that `axes` are distinct axes of a tensor of `rank`. `name` is what the message calls them.
-pub(crate) fn check_axes(name: &str, axes: &[usize], rank: usize) -> Result<()> {
-    for (position, axis) in axes.iter().enumerate() {
-        ensure!(*axis < rank, "{name} has axis {axis}, which is out of range for rank {rank}");
-        ensure!(!axes[..position].contains(axis), "{name} has axis {axis} twice");
-    }
-    Ok(())
 }

@@ -1,9 +1,9 @@
 //! Boxes, as two opposite corners: `[y1, x1, y2, x2]`.
 
-pub(super) type Corners = [f32; 4];
+pub(in crate::ops) type Corners = [f32; 4];
 
 /// The area of the intersection over that of the union, or 0 if a box has no area.
-pub(super) fn overlap(a: &Corners, b: &Corners) -> f32 {
+pub(in crate::ops) fn overlap(a: &Corners, b: &Corners) -> f32 {
     let ordered = |&[y1, x1, y2, x2]: &Corners| [y1.min(y2), x1.min(x2), y1.max(y2), x1.max(x2)];
     let area = |[top, left, bottom, right]: Corners| (bottom - top).max(0.0) * (right - left).max(0.0);
     let (a, b) = (ordered(a), ordered(b));

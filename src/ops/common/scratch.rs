@@ -6,17 +6,17 @@ use crate::tensor::{Pool, Spec};
 use crate::{DType, Result, Tensor};
 
 /// A flat tensor for each session that runs the step at the same time. It counts against the memory limit.
-pub(in crate::ops) struct Scratch {
+pub(in crate::ops) struct ScratchTensor {
     spec: Spec,
     pool: Mutex<Pool>,
 }
 
-impl Scratch {
+impl ScratchTensor {
     /// Space for the product of `sizes` elements.
-    pub fn new(sizes: impl IntoIterator<Item = usize>, dtype: DType) -> Result<Scratch> {
+    pub fn new(sizes: impl IntoIterator<Item = usize>, dtype: DType) -> Result<ScratchTensor> {
         let spec = Spec::new([sizes.into_iter().fold(1, usize::saturating_mul)], dtype);
         spec.check()?;
-        Ok(Scratch { spec, pool: Mutex::default() })
+        Ok(ScratchTensor { spec, pool: Mutex::default() })
     }
 
     /// Lends the space, which holds stale bytes.

@@ -1,0 +1,177 @@
+//! What an op's `prepare` function sees and declares.
+//!
+//! Errors are given the op's name and place by the evaluator, so they say only what was found and expected.
+
+mod attributes;
+mod nested;
+mod operands;
+mod results;
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+
+pub(crate) use operands::Operand;
+
+use crate::error::{ensure, invalid};
+use crate::eval::{Callee, Mode, Options, Rule};
+use crate::ir::{Block, Function, Module, Op, Type};
+use crate::ops::step::Explainer;
+use crate::ops::{Inputs, OpDef, Prepared, Step, Trace};
+use crate::tensor::Spec;
+use crate::{Quantization, Result};
+
+/// Where an op stands.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a> {
+    pub module: &'a Module,
+    pub function: &'a Function,
+    pub options: &'a Options,
+}
+
+/// What the evaluator learns from the questions that `prepare` asks.
+#[derive(Default)]
+pub(crate) struct Notes {
+    /// It needed something that is only known at run time.
+    pub deferred: Cell<bool>,
+    /// The operands whose current values the step depends on.
+    pub read: RefCell<Vec<usize>>,
+    pub callees: RefCell<Vec<Callee>>,
+    rules: RefCell<Vec<&'static Rule>>,
+}
+
+pub(crate) struct Prepare<'a> {
+    scope: Scope<'a>,
+    op: &'a Op,
+    pub def: &'static OpDef,
+    pub operands: Vec<Operand>,
+    /// The declared types of the results, in the plan's mode.
+    pub declared: Vec<Type>,
+    pub notes: Notes,
+    results: Vec<Spec>,
+    macs: u64,
+    grid: Option<Quantization>,
+    broadcast_from: Option<Spec>,
+    explainer: Option<Box<Explainer>>,
+}
+
+impl<'a> Prepare<'a> {
+    pub fn new(scope: Scope<'a>, def: &'static OpDef, op: &'a Op, operands: Vec<Operand>, declared: Vec<Type>) -> Self {
+        let (notes, results) = (Notes::default(), Vec::new());
+        Prepare {
+            scope,
+            op,
+            def,
+            operands,
+            declared,
+            notes,
+            results,
+            macs: 0,
+            grid: None,
+            broadcast_from: None,
+            explainer: None,
+        }
+    }
+
+    pub fn ir(&self) -> &'a Op {
+        self.op
+    }
+
+    pub fn function(&self) -> &'a Function {
+        self.scope.function
+    }
+
+    pub fn module(&self) -> &'a Module {
+        self.scope.module
+    }
+
+    pub fn options(&self) -> &'a Options {
+        self.scope.options
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.scope.options.mode
+    }
+
+    /// The profile's choice for a rule, which the op's row lists.
+    pub fn rule(&self, rule: &'static Rule) -> &'static str {
+        let mut read = self.notes.rules.borrow_mut();
+        if !read.iter().any(|known| known.name == rule.name) {
+            read.push(rule);
+        }
+        self.scope.options.profile.choice(rule)
+    }
+
+    /// The block of a region.
+    pub fn region(&self, index: usize) -> Result<&'a Block> {
+        let block = self.op.regions.get(index).and_then(|region| region.blocks.first());
+        block.ok_or_else(|| invalid!("region {index} is missing or empty"))
+    }
+
+    /// A function of the op's module, which is then checked along with the caller.
+    pub fn callee(&self, name: &str) -> Result<Callee> {
+        let index = self.scope.module.find(name).ok_or_else(|| invalid!("@{name} is not a function of this module"))?;
+        Ok(self.calls(Callee::local(index)))
+    }
+
+    /// A function of a module that the op carries.
+    pub fn embedded_callee(&self, module: Arc<Module>, index: usize) -> Callee {
+        self.calls(Callee::embedded(module, index, self.scope.options))
+    }
+
+    fn calls(&self, callee: Callee) -> Callee {
+        self.notes.callees.borrow_mut().push(callee.clone());
+        callee
+    }
+
+    /// The multiply-accumulates of one call.
+    pub fn report_macs(&mut self, macs: usize) {
+        self.macs = macs as u64;
+    }
+
+    /// The steps that a float result is rounded to, as by fake-quant, so that errors can be given in them.
+    pub fn report_grid(&mut self, grid: Quantization) {
+        self.grid = Some(grid);
+    }
+
+    /// Says that the only result is the first operand, reshaped to `stored` and broadcast by NumPy's rule.
+    pub fn report_broadcast(&mut self, stored: Spec) {
+        self.broadcast_from = Some(stored);
+    }
+
+    /// Gives the op an explanation of the element of its first result at an index. `build` runs only for `explain`.
+    pub fn explain<F>(&mut self, build: impl FnOnce() -> F)
+    where
+        F: Fn(&Inputs, &[usize], &mut Trace) -> Result<()> + Send + Sync + 'static,
+    {
+        if self.scope.options.explain {
+            self.explainer = Some(Box::new(build()));
+        }
+    }
+
+    pub fn finish(&mut self, step: Step) -> Result<Prepared> {
+        let (made, declared) = (self.results.len(), self.declared.len());
+        match &step {
+            Step::Kernel(_) => ensure!(made == declared, "expected {made} results, found {declared}"),
+            Step::Forward(operands) => {
+                ensure!(operands.len() == declared, "expected {} results, found {declared}", operands.len());
+                ensure!(operands.iter().all(|&operand| operand < self.operands.len()), "an operand is missing");
+            }
+            Step::Constant(_) | Step::General(_) => {}
+        }
+        let mut outputs: Vec<_> = self.results.drain(..).map(Some).collect();
+        outputs.resize(declared, None);
+        for &position in self.def.state {
+            outputs.extend(self.optional(position)?.map(Some));
+        }
+        let (grid, broadcast_from, explainer) = (self.grid.take(), self.broadcast_from.take(), self.explainer.take());
+        Ok(Prepared {
+            step,
+            outputs,
+            macs: self.macs,
+            rules: self.notes.rules.borrow().clone(),
+            grid,
+            broadcast_from,
+            explainer,
+        })
+    }
+}

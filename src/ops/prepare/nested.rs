@@ -1,0 +1,53 @@
+//! Ops that are made of other ops.
+
+use super::{Operand, Prepare};
+use crate::Result;
+use crate::ir::{Attributes, Op, Type};
+use crate::ops::{PrepareFn, Prepared};
+use crate::tensor::{Element, Spec};
+
+impl Prepare<'_> {
+    /// Prepares the table's op `name` as written, for a step to run with [`Prepared::apply_one`].
+    pub fn nested(
+        &self,
+        name: &str,
+        operands: &[Operand],
+        results: &[Element],
+        attributes: Attributes,
+    ) -> Result<Prepared> {
+        let results = results.iter().map(|element| Type::unranked(element.clone())).collect();
+        self.nested_typed(name, operands, results, attributes)
+    }
+
+    /// [`Prepare::nested`] for an op of one operand, one result and no attributes.
+    pub fn nested_unary(&self, name: &str, operand: &Spec, result: &Element) -> Result<Prepared> {
+        self.nested(name, &[operand.into()], std::slice::from_ref(result), Attributes::default())
+    }
+
+    /// [`Prepare::nested`] with whole result types, for an op that takes its shape from them.
+    pub fn nested_typed(
+        &self,
+        name: &str,
+        operands: &[Operand],
+        results: Vec<Type>,
+        attributes: Attributes,
+    ) -> Result<Prepared> {
+        let def = crate::ops::lookup(self.scope, name).map_err(|error| error.about(name))?;
+        let op = Op { name: name.into(), attributes, ..Op::default() };
+        let mut inner = Prepare::new(self.scope, def, &op, operands.to_vec(), results);
+        inner.require_known_operands()?;
+        let prepared = (def.prepare)(&mut inner).and_then(|step| inner.finish(step))?;
+        prepared.rules.iter().for_each(|rule| _ = self.rule(rule));
+        self.notes.callees.borrow_mut().append(inner.notes.callees.get_mut());
+        Ok(prepared)
+    }
+
+    /// Prepares this same op by `prepare`, on other types. Operands keep their positions.
+    pub fn reprepare(&mut self, prepare: PrepareFn, operands: Vec<Operand>, declared: Vec<Type>) -> Result<Prepared> {
+        let mut inner = Prepare::new(self.scope, self.def, self.op, operands, declared);
+        inner.notes = std::mem::take(&mut self.notes);
+        let prepared = prepare(&mut inner).and_then(|step| inner.finish(step));
+        (self.notes, self.macs) = (inner.notes, inner.macs);
+        prepared
+    }
+}
