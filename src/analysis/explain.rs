@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::values::{OpRef, Steps};
 use crate::error::{ensure, invalid, unsupported};
 use crate::eval::{Builtin, prepare_on};
-use crate::ops::{Inputs, Scope, Trace};
+use crate::ops::{Scope, Trace};
 use crate::{EntryPoint, Options, Profile, Result, Value};
 
 #[derive(Serialize)]
@@ -43,7 +43,7 @@ pub(crate) fn explain(
     let recording =
         entry.until(id).plan(&options.observed())?.session().record_last(steps, &mut |site, inputs, _| {
             if site.op.results.contains(&id) {
-                operands = (0..inputs.len()).map(|position| inputs.value(position).clone()).collect();
+                operands = inputs.values().cloned().collect();
             }
             Ok(())
         })?;
@@ -55,13 +55,13 @@ pub(crate) fn explain(
     let work = |profile: Profile| -> Result<Working> {
         let options = Options { profile, explain: true, ..options.clone() };
         let prepared = prepare_on(Scope { module, function, options: &options }, op, &operands)?;
-        let refusal = || {
-            unsupported!(
-                "explain covers quantize, dequantize, fake-quant, add, mul, fully_connected, the convolutions and dot_general, as written"
-            )
-        };
-        let (mut trace, slots): (Trace, Vec<_>) = (Trace::default(), (0..operands.len()).collect());
-        prepared.explainer.as_ref().ok_or_else(refusal)?(&Inputs::new(&operands, &slots), index, &mut trace)?;
+        if prepared.explainer.is_none() {
+            return Err(unsupported!(
+                "explain covers quantize, dequantize, fake-quant, add, mul, the matrix products and the convolutions"
+            ));
+        }
+        let mut trace = Trace::default();
+        prepared.explain(&operands, index, &mut trace)?;
         let result = prepared.evaluate(&operands)?.swap_remove(0);
         Ok(Working {
             profile: format!(

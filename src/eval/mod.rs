@@ -13,7 +13,7 @@ mod session;
 mod value;
 
 pub(crate) use context::{Context, Fork};
-pub(crate) use modes::{Quantizer, prepare_on, via_float};
+pub(crate) use modes::prepare_on;
 pub(crate) use node::Callee;
 pub(crate) use observer::{Flow, Observer, Site};
 pub use options::{Mode, Options};

@@ -1,16 +1,18 @@
 //! From a function's IR to its nodes: ops are checked and prepared, constants folded, and lifetimes found.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
+use super::machine::check_interrupt;
 use super::node::{Action, BlockPlan, Callee, FunctionPlan, Node, Slot, Unit};
 use super::{Mode, Value, modes};
 use crate::error::{ensure, invalid, unsupported};
 use crate::ir::{Block, Op, Type, ValueId};
 use crate::ops::{self, OpDef, Operand, Prepare, Prepared, Role, Scope, Step};
 use crate::tensor::Spec;
-use crate::{DType, ErrorKind, Result, Tensor};
+use crate::{DType, Error, ErrorKind, Result, Tensor};
 
 /// Marks a constant as a variable tensor of a flatbuffer.
 const IS_VARIABLE: &str = "tfl.is_variable";
@@ -36,7 +38,7 @@ pub(super) fn plan(unit: &Unit, index: usize, is_entry: bool) -> Result<Function
     static NEXT_ID: AtomicUsize = AtomicUsize::new(0);
     let (module, options) = (&*unit.module, &*unit.options);
     let function = &module.functions[index];
-    let here = |error: crate::Error| error.at(module.place(&function.location));
+    let here = |error: Error| error.at(module.place(&function.location));
     let entry = function.entry().ok_or_else(|| here(unsupported!("@{} is declared without a body", function.name)))?;
 
     let count = function.values.len();
@@ -74,12 +76,12 @@ impl<'a> Planner<'a> {
         for &slot in &plan.arguments {
             self.known[slot] = self.declared(slot, is_entry);
         }
-        let mut captures = Vec::new();
+        let (module, mut captures) = (self.scope.module, Vec::new());
         let (mut terminated, mut too_large) = (false, None);
         for op in &block.ops {
-            let here = |error: crate::Error| error.about(&op.name).at(self.scope.module.place(&op.location));
+            let here = |error: Error| error.about(&op.name).at(module.place(&op.location));
             let def = ops::lookup(self.scope, &op.name).map_err(here)?;
-            super::machine::check_interrupt(&self.scope.options.interrupt)?;
+            check_interrupt(&self.scope.options.interrupt)?;
             if terminated {
                 return Err(here(invalid!("it follows the terminator of its block")));
             }
@@ -89,17 +91,15 @@ impl<'a> Planner<'a> {
                 (plan.returned, terminated) = (slots(&op.operands), true);
                 continue;
             }
-            let module = self.scope.module;
-            let planned = match self.op(def, op, is_entry, &mut plan.nodes) {
+            let captured = match self.op(def, op, is_entry, &mut plan.nodes) {
                 // The op that needs so large a constant is the better place to report.
                 Err(error) if error.kind() == ErrorKind::Limit && def.role == Role::Constant => {
                     op.results.iter().for_each(|result| self.known[result.0] = self.declared(result.0, true));
-                    too_large.get_or_insert(error.about(&op.name).at(module.place(&op.location)));
+                    too_large.get_or_insert(here(error));
                     continue;
                 }
-                planned => planned,
+                planned => planned.map_err(here)?,
             };
-            let captured = planned.map_err(|error| error.about(&op.name).at(module.place(&op.location)))?;
             captures.resize(plan.nodes.len(), Vec::new());
             captures.last_mut().into_iter().for_each(|last| last.extend(&captured));
         }

@@ -8,10 +8,10 @@ use kernels::simd::Isa;
 
 use super::machine::{Machine, State};
 use super::node::{Callee, FunctionPlan, Unit};
-use super::{Observer, Options, Quantizer, Value, planner};
+use super::{Observer, Options, Value, planner};
 use crate::error::{ensure, invalid};
 use crate::ir::{Attribute, ElementType, Function, Module, Op, Type};
-use crate::ops::{self, Prepare, Scope};
+use crate::ops::{self, Conversion, Prepare, Quantizer, Scope};
 use crate::tensor::MemoryLimit;
 use crate::{Error, Result};
 
@@ -109,10 +109,7 @@ impl Plan {
                     Op::default(),
                 );
                 let boundary = Prepare::new(scope, &ops::BOUNDARY, &op, Vec::new(), Vec::new());
-                match self.quantizer.conversion(&boundary, tensor.spec(), &to)? {
-                    Some(conversion) => Ok(conversion.apply_one(&[tensor])?.into()),
-                    None => Ok(value.clone()),
-                }
+                Ok(Conversion::by(self.quantizer, &boundary, tensor.spec(), &to)?.apply(tensor)?.into())
             }
             _ => Ok(value.clone()),
         }

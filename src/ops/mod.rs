@@ -2,10 +2,13 @@
 
 mod arith;
 mod axes;
+mod bridge;
 mod chlo;
 mod common;
 mod constant;
+mod conversion;
 mod def;
+mod floats;
 mod prepare;
 mod quant;
 mod stablehlo;
@@ -18,7 +21,10 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 pub(crate) use axes::{check_axes, check_count, sizes, wrap_axes, wrap_axis};
+pub(crate) use bridge::Bridge;
+pub(crate) use conversion::{Conversion, Quantizer, check_promotable};
 pub(crate) use def::{OpDef, PrepareFn, Role};
+pub(crate) use floats::{bf16_in_f32, halves_in_f32, in_float, on_floats, via_float, widened};
 pub(crate) use prepare::{Operand, Prepare, Scope};
 pub(crate) use step::{Inputs, Prepared, Step, Trace};
 

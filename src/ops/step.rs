@@ -75,6 +75,11 @@ impl<'a> Inputs<'a> {
         &self.values[self.slots[position]]
     }
 
+    pub fn values(&self) -> impl Iterator<Item = &'a Value> + use<'a> {
+        let values = self.values;
+        self.slots.iter().map(move |&slot| &values[slot])
+    }
+
     /// An optional operand.
     pub fn get(&self, position: usize) -> Option<&'a Tensor> {
         self.values[*self.slots.get(position)?].as_tensor()
@@ -175,5 +180,11 @@ impl Prepared {
     pub fn apply_one(&self, operands: &[&Tensor]) -> Result<Tensor> {
         let operands: Vec<Value> = operands.iter().map(|&tensor| tensor.clone().into()).collect();
         self.evaluate(&operands)?.first().ok_or_else(|| invalid!("the op has no result"))?.tensor().cloned()
+    }
+
+    /// Notes how the element at `index` of the first result comes about, if the op can say.
+    pub fn explain(&self, operands: &[Value], index: &[usize], trace: &mut Trace) -> Result<()> {
+        let slots: Vec<usize> = (0..operands.len()).collect();
+        self.explainer.as_ref().map_or(Ok(()), |explainer| explainer(&Inputs::new(operands, &slots), index, trace))
     }
 }

@@ -113,6 +113,11 @@ impl DType {
         self.stored_kind().is_complex()
     }
 
+    /// f16 or bf16.
+    pub(crate) fn is_half(self) -> bool {
+        matches!(self, DType::F16 | DType::BF16)
+    }
+
     /// The format of a float of 16 bits or fewer.
     pub(crate) fn small_float(self) -> Option<Format> {
         if let Kind::Small(format) = self.stored_kind() { Some(format) } else { None }

@@ -108,9 +108,9 @@ impl<'a> Prepare<'a> {
     }
 
     /// A function of the op's module, which is then checked along with the caller.
-    pub fn callee(&self, name: &str) -> Result<Callee> {
+    pub fn function_named(&self, name: &str) -> Result<(Callee, &'a Function)> {
         let index = self.scope.module.find(name).ok_or_else(|| invalid!("@{name} is not a function of this module"))?;
-        Ok(self.calls(Callee::local(index)))
+        Ok((self.calls(Callee::local(index)), &self.scope.module.functions[index]))
     }
 
     /// A function of a module that the op carries.

@@ -1,5 +1,6 @@
 //! The StableHLO dialect, with the `check` and `interpreter` ops of its tests.
 
+mod body;
 pub(super) mod check;
 pub(super) mod contraction;
 pub(super) mod control;

@@ -5,9 +5,8 @@ use std::cmp::Reverse;
 use kernels::movement::View;
 use kernels::strided::strides;
 
-use crate::ops::common::reduction::converted::conversion;
 use crate::ops::common::scratch::ScratchTensor;
-use crate::ops::{Prepare, Prepared};
+use crate::ops::{Conversion, Prepare};
 use crate::tensor::Spec;
 use crate::{DType, Result, Tensor};
 
@@ -37,21 +36,23 @@ fn relayout(axes: &[Strided], dtype: DType) -> Result<Option<(View, ScratchTenso
 /// Reads the stored values of an operand as another type, along given axes.
 pub(super) struct Reader {
     stored: Spec,
-    conversion: Option<Prepared>,
+    conversion: Conversion,
     relayout: Option<(View, ScratchTensor)>,
 }
 
 impl Reader {
     pub fn new(op: &Prepare, operand: &Spec, dtype: DType, axes: &[Strided]) -> Result<Reader> {
         let stored = operand.with_element(operand.dtype());
-        Ok(Reader { conversion: conversion(op, &stored, &dtype.into())?, stored, relayout: relayout(axes, dtype)? })
+        Ok(Reader {
+            conversion: Conversion::new(op, &stored, &dtype.into())?,
+            stored,
+            relayout: relayout(axes, dtype)?,
+        })
     }
 
     /// Only the bytes of the tensor that `body` gets have a meaning.
     pub fn read<R>(&self, operand: &Tensor, body: impl FnOnce(&Tensor) -> Result<R>) -> Result<R> {
-        let convert = |conversion: &Prepared| conversion.apply_one(&[&operand.reinterpret(self.stored.clone())]);
-        let converted = self.conversion.as_ref().map(convert).transpose()?;
-        let operand = converted.as_ref().unwrap_or(operand);
+        let operand = &self.conversion.apply(&operand.reinterpret(self.stored.clone()))?;
         let Some((view, scratch)) = &self.relayout else { return body(operand) };
         scratch.with(|arranged| {
             view.copy(operand.dtype().width(), operand.bytes(), arranged.bytes_mut());

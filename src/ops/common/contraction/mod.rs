@@ -73,7 +73,7 @@ pub(in crate::ops) fn contract(
     let kernel = contraction.kernel(op, Factors::of(op, positions, sum)?)?;
     op.explain(|| {
         move |inputs: &Inputs, index: &[usize], trace: &mut Trace| {
-            let terms = Terms::of(&contraction, [&inputs[lhs], &inputs[rhs]], index, 0, Tensor::get);
+            let terms = Terms::of(&contraction, [&inputs[lhs], &inputs[rhs]], index, 0);
             let total = terms.sum(sum, trace)?;
             trace.note("sum", total.show(sum));
             Ok(())
@@ -86,16 +86,9 @@ pub(in crate::ops) fn contract(
 pub(in crate::ops) struct Terms(pub [Vec<Scalar>; 2]);
 
 impl Terms {
-    /// `read` gives the factor at a position of an operand, such as [`Tensor::get`].
-    pub fn of(
-        contraction: &dyn Contraction,
-        [lhs, rhs]: [&Tensor; 2],
-        index: &[usize],
-        padding: i64,
-        read: fn(&Tensor, usize) -> Scalar,
-    ) -> Terms {
+    pub fn of(contraction: &dyn Contraction, [lhs, rhs]: [&Tensor; 2], index: &[usize], padding: i64) -> Terms {
         let factors =
-            |(left, right): (Option<usize>, usize)| (left.map_or(padding.into(), |at| read(lhs, at)), read(rhs, right));
+            |(left, right): (Option<usize>, usize)| (left.map_or(padding.into(), |at| lhs.get(at)), rhs.get(right));
         Terms(contraction.terms(index).into_iter().map(factors).unzip::<_, _, Vec<_>, Vec<_>>().into())
     }
 

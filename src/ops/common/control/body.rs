@@ -36,9 +36,8 @@ impl Body {
 
     /// The function of the op's module that is called `name`.
     pub fn function(op: &Prepare, name: &str) -> Result<Body> {
-        let callee = op.callee(name)?;
-        let function = op.module().find(name).map(|index| &op.module().functions[index]);
-        Ok(Body::calling(op, callee, function.expect("the callee was found")))
+        let (callee, function) = op.function_named(name)?;
+        Ok(Body::calling(op, callee, function))
     }
 
     /// The function that the op's `attribute` names.

@@ -1,6 +1,6 @@
 //! How the operands of an elementwise op line up with its result, in shape and in type.
 
-use kernels::elementwise::{BinaryOp, Function, UnaryOp};
+use kernels::elementwise::{Binary, BinaryOp, Function, UnaryOp};
 use kernels::strided::{Walk, broadcast_shape};
 
 use crate::error::{ensure, invalid};
@@ -102,4 +102,9 @@ pub(in crate::ops) fn binary_result(op: BinaryOp, operands: DType) -> DType {
         BinaryOp::Complex => DType::C128,
         _ => operands,
     }
+}
+
+/// The kernel of a binary op on elements of `dtype`.
+pub(in crate::ops) fn binary_function(op: BinaryOp, dtype: DType) -> Result<Binary> {
+    op.on(dtype.kind()?).ok_or_else(|| invalid!("it is not defined on elements {dtype}"))
 }

@@ -2,12 +2,11 @@
 
 mod bitcast;
 mod bucketize;
-mod known;
+
 mod layout;
 mod select;
 
 pub(in crate::ops) use bitcast::{bitcast, bitcast_bytes};
 pub(in crate::ops) use bucketize::boundaries;
-pub(in crate::ops) use known::{DIRECTIONS, binary_function, binary_op, known_region};
-pub(in crate::ops) use layout::{Layout, binary_result, common_dtype, unary_result};
+pub(in crate::ops) use layout::{Layout, binary_function, binary_result, common_dtype, unary_result};
 pub(in crate::ops) use select::{select, select_broadcasting, select_rows};

@@ -1,6 +1,6 @@
 //! Scatters whose updates replace elements, or meet them in one binary op.
 
-use kernels::elementwise::Binary;
+use kernels::elementwise::{Binary, BinaryOp};
 use kernels::movement::{Indexing, OutOfRange, Scatter};
 
 use super::gather::leading_axes;
@@ -33,19 +33,19 @@ pub(crate) fn apply(
 }
 
 /// Scatters over `background` into `result`, where an index out of range is an error.
-/// `positions` are those of the indices and of the updates, and `combine` names a binary op of StableHLO.
+/// `positions` are those of the indices and of the updates.
 pub(crate) fn scatter_over(
     op: &Prepare,
     (background, result): (Background, &Spec),
     indexing: &Indexing,
     positions: [usize; 2],
-    combine: Option<&str>,
+    combine: Option<BinaryOp>,
 ) -> Result<Step> {
     let (updates, expected) = (op.operand(positions[1])?, indexing.shape());
     check_stored_alike("the updates", &updates, result)?;
     ensure!(updates.shape() == expected, "expected updates of shape {expected:?}, found {updates}");
     ensure!(updates.is_empty() || !result.is_empty(), "cannot scatter {updates} into {result}, which has no elements");
-    let combine = combine.map(|name| binary_function(name, result.dtype())).transpose()?;
+    let combine = combine.map(|combine| binary_function(combine, result.dtype())).transpose()?;
     let scatter = Scatter::new(indexing);
     Ok(Step::kernel(move |inputs, outputs| {
         background.write(inputs, &mut outputs[0]);
@@ -59,7 +59,7 @@ pub(crate) fn scatter_nd(op: &mut Prepare) -> Result<Step> {
     let result = op.result_from(&updates, op.shape_operand(2, "the shape")?)?;
     // LiteRT adds stored integers to a stored 0, whatever the zero point.
     let zero = Background::Item(vec![0; result.dtype().width()]);
-    scatter_over(op, (zero, &result), &leading_axes(result.shape(), &indices)?, [0, 1], Some("stablehlo.add"))
+    scatter_over(op, (zero, &result), &leading_axes(result.shape(), &indices)?, [0, 1], Some(BinaryOp::Add))
 }
 
 /// If it `validates`, the indices must be in increasing order; otherwise the last of equal ones counts.

@@ -2,9 +2,8 @@
 
 use kernels::reduction::{Combiner, Fold, Lines, Reduction, divide};
 
-use super::converted::{Wide, bf16_in_f32, converted};
 use crate::error::{ensure, invalid};
-use crate::ops::{Prepare, Step, wrap_axes};
+use crate::ops::{Bridge, Prepare, Step, bf16_in_f32, wrap_axes};
 use crate::tensor::{Scalar, Spec};
 use crate::{DType, Result, Tensor};
 
@@ -83,7 +82,7 @@ pub(in crate::ops) fn mean(op: &mut Prepare) -> Result<Step> {
     let dtype = op.operand(0)?.dtype();
     if dtype.is_integer() && dtype.bits() < 64 {
         ensure!(op.result_element(0)?.dtype == dtype, "expected a result with elements {dtype}");
-        return converted(op, mean, &[(0, DType::I64.into())], Some(Wide::Rounded(DType::I64)));
+        return Bridge::of(op).operand(0, DType::I64).result(DType::I64).prepare(op, mean);
     }
     ensure!(dtype != DType::Bool, "expected numbers, found elements {dtype}");
     bf16_in_f32(op, |op| {

@@ -1,7 +1,7 @@
 //! Reductions, rankings and resizes: what the dialects share.
 
 pub(in crate::ops) mod axes;
-pub(in crate::ops) mod converted;
+
 pub(in crate::ops) mod rank;
 pub(in crate::ops) mod resize;
 

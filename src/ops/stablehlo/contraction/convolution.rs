@@ -1,13 +1,13 @@
 //! `convolution` and `dynamic_conv`.
 
 use super::check_precision;
-use super::quantized::{Arithmetic, contract_dequantized, contract_quantized};
+use super::quantized::{Arithmetic, contract_quantized};
 use crate::error::ensure;
 use crate::ir::Attributes;
 use crate::ops::common::contraction::contract;
 use crate::ops::common::contraction::convolution::{Axes, ConvDimensions};
 use crate::ops::common::window::{WindowLists, padding_attribute, padding_pairs};
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, in_float};
 use crate::{Quantization, Result};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -72,7 +72,7 @@ fn convolution<const DYNAMIC: bool>(op: &mut Prepare) -> Result<Step> {
         (Arithmetic::Integer, Some((weights, result))) if is_integer(weights, result) => {
             contract_quantized(op, sums, [Vec::new(), vec![(kernel.outer, output.feature)]])
         }
-        _ => contract_dequantized(op, sums, convolution::<DYNAMIC>),
+        _ => in_float(op),
     }
 }
 

@@ -1,14 +1,13 @@
 //! `dot_general` and the older ops that are special cases of it.
 
 use super::check_precision;
-use super::quantized::{Arithmetic, contract_dequantized, contract_quantized};
+use super::quantized::{Arithmetic, contract_quantized};
 use crate::Result;
 use crate::error::ensure;
-use crate::eval::via_float;
 use crate::ir::Attributes;
 use crate::ops::common::contraction::dot::DotDimensions;
 use crate::ops::common::contraction::{contract, einsum};
-use crate::ops::{OpDef, Prepare, PrepareFn, Step};
+use crate::ops::{OpDef, Prepare, Step, in_float, on_floats};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("stablehlo.dot", dot),
@@ -40,7 +39,7 @@ fn dot_general(op: &mut Prepare) -> Result<Step> {
         let is_contracted = quant.axis().is_some_and(|axis| dimensions.contracting[1].contains(&axis));
         ensure!(!is_contracted, "the quantized dimension of rhs {rhs} is a contracting dimension");
     }
-    product(op, &dimensions, dot_general)
+    product(op, &dimensions)
 }
 
 fn dot(op: &mut Prepare) -> Result<Step> {
@@ -48,16 +47,15 @@ fn dot(op: &mut Prepare) -> Result<Step> {
     let are_matrices = [&lhs, &rhs].iter().all(|operand| matches!(operand.rank(), 1 | 2));
     ensure!(are_matrices, "expected vectors or matrices, found {lhs} and {rhs}");
     check_precision(op)?;
-    product(op, &DotDimensions { contracting: [vec![lhs.rank() - 1], vec![0]], ..DotDimensions::default() }, dot)
+    product(op, &DotDimensions { contracting: [vec![lhs.rank() - 1], vec![0]], ..DotDimensions::default() })
 }
 
-/// `own` prepares the same op again, on floats.
-fn product(op: &mut Prepare, dimensions: &DotDimensions, own: PrepareFn) -> Result<Step> {
+fn product(op: &mut Prepare, dimensions: &DotDimensions) -> Result<Step> {
     let [lhs, rhs] = op.operands()?;
     let dot = dimensions.dot([lhs.shape(), rhs.shape()])?;
     match Arithmetic::of(op)? {
         Arithmetic::Plain => contract(op, dot, [0, 1]),
-        Arithmetic::Dequantized => contract_dequantized(op, dot, own),
+        Arithmetic::Dequantized => in_float(op),
         Arithmetic::Integer => {
             let mut next = dimensions.batching[0].len()..;
             let destinations = [(0, lhs.rank()), (1, rhs.rank())].map(|(side, rank)| {
@@ -71,9 +69,6 @@ fn product(op: &mut Prepare, dimensions: &DotDimensions, own: PrepareFn) -> Resu
 }
 
 fn einsum<const OPERANDS: usize>(op: &mut Prepare) -> Result<Step> {
-    let operands = op.operands::<OPERANDS>()?;
-    if operands.iter().any(|operand| operand.quant().is_some()) || op.result_element(0)?.quant.is_some() {
-        return via_float(op, einsum::<OPERANDS>);
-    }
-    einsum::einsum(op, op.attr("einsum_config")?)
+    op.check_operand_count(OPERANDS)?;
+    on_floats(op, |op| einsum::einsum(op, op.attr("einsum_config")?))
 }

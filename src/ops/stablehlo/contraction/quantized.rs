@@ -5,11 +5,10 @@ use kernels::reduction::{DotRescale, Reduction, sum_stored};
 use kernels::strided::{Walk, strides};
 
 use crate::error::{ensure, invalid};
-use crate::eval::via_float;
 use crate::ops::common::contraction::{Contraction, Factors, Terms};
 use crate::ops::common::scratch::ScratchTensor;
-use crate::ops::{Inputs, Prepare, PrepareFn, Step, Trace};
-use crate::tensor::{Scalar, Spec};
+use crate::ops::{Inputs, Prepare, Step, Trace};
+use crate::tensor::Spec;
 use crate::{DType, Result, Tensor};
 
 pub(super) enum Arithmetic {
@@ -49,39 +48,6 @@ impl Arithmetic {
             _ => Err(invalid!("expected rhs alone, or both operands and the result, to be quantized, {}", types())),
         }
     }
-}
-
-/// Runs the op that `own` prepares on dequantized operands. `contraction` serves only to explain it.
-pub(super) fn contract_dequantized(
-    op: &mut Prepare,
-    contraction: impl Contraction + 'static,
-    own: PrepareFn,
-) -> Result<Step> {
-    fn real(operand: &Tensor, at: usize) -> Scalar {
-        let stored = operand.get(at);
-        let affine = operand.quantization().map(|quant| quant.affine(quant.channel(operand.shape(), at)));
-        affine.map_or(stored, |affine| affine.dequantize(stored.to_i64()).into())
-    }
-    let (step, result) = (via_float(op, own)?, op.result_element(0)?);
-    op.explain(|| {
-        move |inputs: &Inputs, index: &[usize], trace: &mut Trace| {
-            let (terms, expressed) =
-                (Terms::of(&contraction, [&inputs[0], &inputs[1]], index, 0, real), result.expressed().dtype);
-            trace.note(
-                "operands",
-                format_args!("{} and {}, dequantized", inputs[0].spec().element(), inputs[1].spec().element()),
-            );
-            let sum = terms.sum(expressed, trace)?;
-            trace.note("sum", sum.show(expressed));
-            if let Some(quant) = &result.quant {
-                let affine = quant.affine(quant.axis().map_or(0, |axis| index[axis]));
-                trace.note("result", format_args!("scale {}, zero point {}", affine.scale, affine.zero_point));
-                trace.note("quantized, ties to even", affine.quantize_even(sum.to_f64() as f32));
-            }
-            Ok(())
-        }
-    });
-    Ok(step)
 }
 
 /// For each element of the result, the sum of the factors that one operand gives it.
@@ -155,7 +121,7 @@ pub(super) fn contract_quantized(
     let wrap = conversion(Kind::Signed(32), result.dtype().kind()?);
     op.explain(|| {
         move |inputs: &Inputs, index: &[usize], trace: &mut Trace| {
-            let terms = Terms::of(&contraction, [&inputs[0], &inputs[1]], index, zero_points[0].into(), Tensor::get);
+            let terms = Terms::of(&contraction, [&inputs[0], &inputs[1]], index, zero_points[0].into());
             explain(&terms, scales, &rescale, result.dtype(), trace)
         }
     });

@@ -5,12 +5,11 @@ use kernels::strided::{for_each_index, strides};
 use super::check_precision;
 use super::dot::dimensions;
 use crate::error::{ensure, invalid};
-use crate::eval::via_float;
 use crate::ir::Attributes;
 use crate::ops::common::contraction::dot::{Dot, Loop};
 use crate::ops::common::contraction::{Contraction, Factors, contract};
 use crate::ops::common::scratch::ScratchTensor;
-use crate::ops::{OpDef, Prepare, Step, check_axes};
+use crate::ops::{OpDef, Prepare, Step, check_axes, in_float};
 use crate::{Result, Tensor};
 
 pub(super) const OPS: &[OpDef] = &[OpDef::new("chlo.ragged_dot", ragged_dot)];
@@ -45,8 +44,8 @@ impl Grouping {
 
 fn ragged_dot(op: &mut Prepare) -> Result<Step> {
     let [lhs, rhs, sizes] = op.operands()?;
-    if lhs.quant().is_some() || rhs.quant().is_some() || op.result_element(0)?.quant.is_some() {
-        return via_float(op, ragged_dot);
+    if op.is_quantized() {
+        return in_float(op);
     }
     check_precision(op)?;
     let numbers: &Attributes = op.attr("ragged_dot_dimension_numbers")?;

@@ -2,19 +2,18 @@
 
 use std::sync::Arc;
 
-use kernels::elementwise::Binary;
+use kernels::elementwise::{Binary, BinaryOp};
 
 use super::grid::{Process, Route};
 use super::groups::Groups;
 use super::groups::Strategy::{CrossPartition, CrossReplicaAndPartition};
 use crate::error::{ensure, invalid};
 use crate::eval::Context;
-use crate::ir::{Attributes, Type};
-use crate::ops::common::control::Body;
 use crate::ops::common::control::parts::{cut, join};
-use crate::ops::common::elementwise::{binary_function, known_region};
+use crate::ops::common::elementwise::binary_function;
 use crate::ops::common::movement::operands::zero_item;
-use crate::ops::{OpDef, Prepare, Prepared, Step, check_axes};
+use crate::ops::stablehlo::body::ScalarBody;
+use crate::ops::{Conversion, OpDef, Prepare, Step, check_axes};
 use crate::tensor::Spec;
 use crate::{DType, Result, Tensor, Value};
 
@@ -181,37 +180,28 @@ fn collective_permute(op: &mut Prepare) -> Result<Step> {
 
 /// The op's `computation`, applied across a group.
 struct Reducer {
-    /// The computation as a kernel, if it is one op on its arguments in order.
-    kernel: Option<Binary>,
+    combine: Combine,
     scalar: Spec,
     /// For each operand, the conversion to the computation's type.
-    promotions: Vec<Option<Prepared>>,
+    promotions: Vec<Conversion>,
+}
+
+enum Combine {
+    Kernel(Binary),
+    Body(ScalarBody),
 }
 
 impl Reducer {
     fn new(op: &Prepare, operands: &[Spec]) -> Result<Reducer> {
-        let (scalar, kernel) = if op.ir().name.ends_with("cross-replica-sum") {
-            (operands[0].with_shape([]), Some(binary_function("stablehlo.add", operands[0].dtype())?))
+        let (scalar, combine) = if op.ir().name.ends_with("cross-replica-sum") {
+            (operands[0].with_shape([]), Combine::Kernel(binary_function(BinaryOp::Add, operands[0].dtype())?))
         } else {
-            let body = Body::region(op, 0)?;
-            let scalar = body.inputs.first().and_then(Type::spec).filter(|spec| spec.rank() == 0);
-            let scalar = scalar.ok_or_else(|| invalid!("expected the computation to take scalars"))?;
-            body.check_inputs(op, &[(&scalar).into(), (&scalar).into()])?;
-            body.check_results(op, &[(&scalar).into()])?;
-            let known = known_region(op, op.region(0)?).filter(|known| known.arguments == [0, 1]);
-            (scalar, known.map(|known| known.function))
+            let body = ScalarBody::region(op, 0)?;
+            let element = body.expect_reducer(&operands[..1])?.remove(0);
+            (Spec::new([], element), body.binary().map_or(Combine::Body(body), Combine::Kernel))
         };
-        let promotion = |operand: &Spec| {
-            let class = |spec: &Spec| {
-                (spec.dtype().is_integer(), spec.dtype().is_float(), spec.dtype().is_complex(), spec.quant().is_some())
-            };
-            let is_promotable = class(operand) == class(&scalar) && operand.dtype().bits() <= scalar.dtype().bits();
-            ensure!(is_promotable, "the computation on {} cannot take {operand}", scalar.element());
-            let name = if scalar.quant().is_some() { "stablehlo.uniform_quantize" } else { "stablehlo.convert" };
-            let convert = || op.nested(name, &[operand.into()], &[scalar.element().clone()], Attributes::default());
-            (operand.element() != scalar.element()).then(convert).transpose()
-        };
-        Ok(Reducer { kernel, promotions: operands.iter().map(promotion).collect::<Result<_>>()?, scalar })
+        let promotions = operands.iter().map(|operand| Conversion::promotion(op, operand, scalar.element()));
+        Ok(Reducer { combine, promotions: promotions.collect::<Result<_>>()?, scalar })
     }
 
     fn declare(&self, op: &mut Prepare, shape: &[usize]) -> Result<()> {
@@ -222,19 +212,18 @@ impl Reducer {
     fn fold(&self, context: &mut Context, exchange: &Exchange, position: usize) -> Result<Tensor> {
         let mut members: Vec<_> = exchange.group.iter().zip(&exchange.operands[position]).collect();
         members.sort_by_key(|member| member.0);
-        let promoted =
-            |tensor: &Tensor| self.promotions[position].as_ref().map_or(Ok(tensor.clone()), |p| p.apply_one(&[tensor]));
-        let mut total = promoted(members[0].1)?;
+        let (promotion, width) = (&self.promotions[position], self.scalar.byte_len());
+        let mut total = promotion.apply(members[0].1)?;
         for (_, next) in &members[1..] {
-            let next = promoted(next)?;
-            if let Some(kernel) = &self.kernel {
-                kernel.accumulate(total.bytes_mut(), next.bytes());
-                continue;
-            }
-            let width = self.scalar.byte_len();
-            for (total, next) in total.bytes_mut().chunks_exact_mut(width).zip(next.bytes().chunks_exact(width)) {
-                let [a, b] = [&*total, next].map(|item| Tensor::from_raw(self.scalar.clone(), item));
-                total.copy_from_slice(context.region(0, &[a?.into(), b?.into()])?[0].tensor()?.bytes());
+            let next = promotion.apply(next)?;
+            match &self.combine {
+                Combine::Kernel(kernel) => kernel.accumulate(total.bytes_mut(), next.bytes()),
+                Combine::Body(body) => {
+                    for (total, next) in total.bytes_mut().chunks_exact_mut(width).zip(next.bytes().chunks_exact(width))
+                    {
+                        body.apply(context, [&*total.to_vec(), next], total)?;
+                    }
+                }
             }
         }
         Ok(total)

@@ -1,8 +1,9 @@
 //! `custom_call`, whose targets are the rows called `custom_call.<target>`, and annotations that change no value.
 
 use crate::error::{ensure, invalid, unsupported};
-use crate::ir::{Attribute, Attributes};
+use crate::ir::Attributes;
 use crate::ops::common::control::{self, Body, check_types, pass_on};
+use crate::ops::stablehlo::body::called_computation;
 use crate::ops::{self, OpDef, Prepare, Step};
 use crate::{DType, Result};
 
@@ -68,10 +69,7 @@ fn operand_wrapper(op: &mut Prepare) -> Result<Step> {
 
 /// The form that composites had before they were an op.
 fn composite(op: &mut Prepare) -> Result<Step> {
-    let [Attribute::Symbol(decomposition)] = op.attr::<&[Attribute]>("called_computations")? else {
-        return Err(invalid!("expected `called_computations` to name one function"));
-    };
-    control::call(op, Body::function(op, decomposition)?)
+    control::call(op, Body::function(op, called_computation(op)?)?)
 }
 
 fn call_tf_function(op: &mut Prepare) -> Result<Step> {

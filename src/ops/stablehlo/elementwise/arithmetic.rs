@@ -6,8 +6,8 @@ use super::quantized;
 use crate::Result;
 use crate::error::{ensure, invalid, unsupported};
 use crate::ir::Attribute;
-use crate::ops::common::elementwise::{Layout, binary_result, common_dtype, unary_result};
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::common::elementwise::{Layout, binary_function, binary_result, common_dtype, unary_result};
+use crate::ops::{OpDef, Prepare, Step, in_float};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("stablehlo.abs", |op| unary(op, UnaryOp::Abs)),
@@ -56,7 +56,7 @@ pub(super) const OPS: &[OpDef] = &[
 pub(in crate::ops) fn unary(op: &mut Prepare, unary: UnaryOp) -> Result<Step> {
     let layout = Layout::same(op)?;
     if quantized::check(op, &layout.operands, unary.is_test())? {
-        return quantized::in_float(op);
+        return in_float(op);
     }
     check_result_accuracy(op)?;
     let dtype = common_dtype(&layout.operands)?;
@@ -94,13 +94,12 @@ pub(in crate::ops) fn binary_in(
         match binary {
             BinaryOp::Add => return quantized::add(op, layout),
             BinaryOp::Maximum | BinaryOp::Minimum if one_type => {}
-            _ => return quantized::in_float(op),
+            _ => return in_float(op),
         }
     }
     let dtype = common_dtype(&layout.operands)?;
     if binary == BinaryOp::Remainder && dtype.is_complex() {
         return Err(unsupported!("the specification leaves the remainder of complex numbers undefined"));
     }
-    let function = binary.on(dtype.kind()?).ok_or_else(|| invalid!("it is not defined on elements {dtype}"))?;
-    layout.step(op, function, binary_result(binary, dtype))
+    layout.step(op, binary_function(binary, dtype)?, binary_result(binary, dtype))
 }

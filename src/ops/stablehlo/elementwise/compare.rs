@@ -1,17 +1,26 @@
 //! Comparing and choosing.
 
-use kernels::elementwise::{BinaryOp, chain};
+use kernels::elementwise::{BinaryOp, Direction, chain};
 
 use super::{binary_in, quantized};
 use crate::error::{ensure, invalid};
-use crate::ops::common::elementwise::{self, DIRECTIONS, Layout, common_dtype};
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::common::elementwise::{self, Layout, binary_function, common_dtype};
+use crate::ops::{OpDef, Prepare, Step, in_float};
 use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("stablehlo.clamp", clamp).strided(),
     OpDef::new("stablehlo.compare", |op| binary_in(op, comparison(op)?, Layout::same)).strided(),
     OpDef::new("stablehlo.select", |op| select_in(op, &Layout::same_or_scalar(op, &[0])?)).strided(),
+];
+
+pub(in crate::ops) const DIRECTIONS: &[(&str, Direction)] = &[
+    ("EQ", Direction::Eq),
+    ("NE", Direction::Ne),
+    ("GE", Direction::Ge),
+    ("GT", Direction::Gt),
+    ("LE", Direction::Le),
+    ("LT", Direction::Lt),
 ];
 
 /// What `comparison_direction` and `compare_type` ask for.
@@ -40,7 +49,7 @@ pub(in crate::ops) fn comparison(op: &Prepare) -> Result<BinaryOp> {
 pub(in crate::ops) fn select_in(op: &mut Prepare, layout: &Layout<3>) -> Result<Step> {
     let [_, sides @ ..] = &layout.operands;
     if quantized::check(op, sides, false)? && sides[0].element() != sides[1].element() {
-        return quantized::in_float(op);
+        return in_float(op);
     }
     elementwise::select(op, layout)
 }
@@ -48,11 +57,9 @@ pub(in crate::ops) fn select_in(op: &mut Prepare, layout: &Layout<3>) -> Result<
 fn clamp(op: &mut Prepare) -> Result<Step> {
     let layout = Layout::same_or_scalar(op, &[0, 2])?;
     if quantized::check(op, &layout.operands, false)? {
-        return quantized::in_float(op);
+        return in_float(op);
     }
     let dtype = common_dtype(&layout.operands)?;
-    let kind = dtype.kind()?;
-    let bounds = BinaryOp::Maximum.on(kind).zip(BinaryOp::Minimum.on(kind));
-    let (raise, lower) = bounds.ok_or_else(|| invalid!("it is not defined on elements {dtype}"))?;
+    let (raise, lower) = (binary_function(BinaryOp::Maximum, dtype)?, binary_function(BinaryOp::Minimum, dtype)?);
     layout.step(op, chain(raise, lower), dtype)
 }

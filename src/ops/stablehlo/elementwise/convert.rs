@@ -5,7 +5,7 @@ use kernels::elementwise::{self, conversion};
 use super::quantized;
 use crate::error::ensure;
 use crate::ops::common::elementwise::{Layout, bitcast};
-use crate::ops::{OpDef, Prepare, Role, Step};
+use crate::ops::{OpDef, Prepare, Role, Step, in_float};
 use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -37,7 +37,7 @@ fn bitcast_convert(op: &mut Prepare) -> Result<Step> {
 fn reduce_precision(op: &mut Prepare) -> Result<Step> {
     let layout = Layout::same(op)?;
     if quantized::check(op, &layout.operands, false)? {
-        return quantized::in_float(op);
+        return in_float(op);
     }
     let dtype = layout.operands[0].dtype();
     ensure!(dtype.is_float(), "expected floats, found elements {dtype}");

@@ -6,7 +6,7 @@ mod convert;
 mod quantized;
 
 pub(in crate::ops) use arithmetic::{binary_in, unary};
-pub(in crate::ops) use compare::{comparison, select_in};
+pub(in crate::ops) use compare::{DIRECTIONS, comparison, select_in};
 
 use crate::ops::Family;
 

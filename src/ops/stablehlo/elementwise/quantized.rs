@@ -6,9 +6,8 @@ use kernels::elementwise::quantized_sum;
 use kernels::strided::{Walk, ravel_broadcast};
 
 use crate::error::ensure;
-use crate::eval::via_float;
 use crate::ops::common::elementwise::Layout;
-use crate::ops::{Prepare, Prepared, Step};
+use crate::ops::{Prepare, Prepared, Step, in_float};
 use crate::tensor::{Element, Spec};
 use crate::{DType, Quantization, Result, Tensor};
 
@@ -24,11 +23,6 @@ pub(super) fn check(op: &Prepare, operands: &[Spec], is_test: bool) -> Result<bo
         );
     }
     Ok(first.quant.is_some())
-}
-
-/// Dequantizes, runs this same op on floats, and quantizes.
-pub(super) fn in_float(op: &mut Prepare) -> Result<Step> {
-    via_float(op, op.def.prepare)
 }
 
 /// Each operand is rounded to the result's scale before the sum, so the result is up to 1 from the specification's.

@@ -4,11 +4,10 @@ use kernels::movement::View;
 
 use super::elements::{check_same_elements, check_scales_kept};
 use crate::error::ensure;
-use crate::eval::via_float;
 use crate::ops::common::movement::join::Joined;
 use crate::ops::common::movement::operands::check_indices;
 use crate::ops::common::movement::{shape, view};
-use crate::ops::{OpDef, Prepare, PrepareFn, Step, check_axes};
+use crate::ops::{OpDef, Prepare, Step, check_axes, in_float};
 use crate::tensor::Spec;
 use crate::{DType, Result, Tensor};
 
@@ -105,18 +104,17 @@ fn concatenate(op: &mut Prepare) -> Result<Step> {
 
 fn iota(op: &mut Prepare) -> Result<Step> {
     let [] = op.operands()?;
-    count_along(op, op.result_spec(0)?.shape(), iota)
+    count_along(op, op.result_spec(0)?.shape())
 }
 
 fn dynamic_iota(op: &mut Prepare) -> Result<Step> {
     let [_] = op.operands()?;
-    count_along(op, &output_shape(op, 0, "output_shape")?, dynamic_iota)
+    count_along(op, &output_shape(op, 0, "output_shape")?)
 }
 
-/// `own` is the op's `prepare`, which makes the floats of a quantized result.
-fn count_along(op: &mut Prepare, shape: &[usize], own: PrepareFn) -> Result<Step> {
+fn count_along(op: &mut Prepare, shape: &[usize]) -> Result<Step> {
     if op.result_element(0)?.quant.is_some() {
-        return via_float(op, own);
+        return in_float(op);
     }
     let (result, dimension): (_, usize) = (op.result(shape)?, op.attr("iota_dimension")?);
     let dtype = result.dtype();

@@ -5,10 +5,9 @@ use kernels::movement::Scatter;
 use super::gather::{DimensionNumbers, FieldNames};
 use crate::error::{ensure, invalid};
 use crate::eval::{Context, Value};
-use crate::ir::{Attributes, Block};
-use crate::ops::common::elementwise::known_region;
 use crate::ops::common::movement::scatter::apply;
-use crate::ops::{OpDef, Prepare, Prepared, Step};
+use crate::ops::stablehlo::body::{ScalarBody, Term, tensors};
+use crate::ops::{Conversion, OpDef, Prepare, Step};
 use crate::tensor::{Element, Spec};
 use crate::{Result, Tensor};
 
@@ -39,39 +38,36 @@ fn scatter(op: &mut Prepare) -> Result<Step> {
     }
     let scatter = place(op, &inputs[0], indices, &updates[0])?;
 
-    let block = op.region(0)?;
-    let elements = computed_elements(op, block, count)?;
+    let body = ScalarBody::region(op, 0)?;
+    let elements = computed_elements(&body, count)?;
     let (mut promotions, mut results) = (Vec::new(), Vec::new());
     for ((input, update), element) in inputs.iter().zip(updates).zip(&elements) {
-        let declared = op.result_element(results.len())?;
-        ensure!(declared == *element, "the region computes {element}, but the result has elements {declared}");
-        promotions.push([promotion(op, input, element)?, promotion(op, update, element)?]);
-        results.push(op.result(input.shape())?);
+        results.push(op.result_with(input.shape(), element)?);
+        promotions.push([Conversion::promotion(op, input, element)?, Conversion::promotion(op, update, element)?]);
     }
 
-    let known = known_region(op, block).filter(|known| known.arguments == [0, 1]).map(|known| known.function);
-    let replaces = block.ops.len() == 1 && block.returned() == &block.arguments[count..];
+    let (known, replaces) = (body.binary(), body.terms.iter().cloned().eq((count..2 * count).map(Term::Argument)));
     if known.is_some() || replaces {
         return Ok(Step::kernel(move |operands, outputs| {
             for (position, (out, [input, update])) in outputs.iter_mut().zip(&promotions).enumerate() {
-                out.bytes_mut().copy_from_slice(promoted(input, &operands[position])?.bytes());
-                let update = promoted(update, &operands[count + 1 + position])?;
+                out.bytes_mut().copy_from_slice(input.apply(&operands[position])?.bytes());
+                let update = update.apply(&operands[count + 1 + position])?;
                 apply(&scatter, known.as_ref(), [&operands[count], &update], out);
             }
             Ok(())
         }));
     }
-    let scalars: Vec<_> = elements.into_iter().map(|element| Spec::new([], element)).collect();
+
     Ok(Step::general(move |context, operands| {
         let (mut outputs, mut updates) = (Vec::new(), Vec::new());
         for (position, ([input, update], result)) in promotions.iter().zip(&results).enumerate() {
-            outputs.push(promoted(input, operands[position].tensor()?)?.reinterpret(result.clone()));
-            updates.push(promoted(update, operands[count + 1 + position].tensor()?)?);
+            outputs.push(input.apply(operands[position].tensor()?)?.reinterpret(result.clone()));
+            updates.push(update.apply(operands[count + 1 + position].tensor()?)?);
         }
         let mut outcome = Ok(());
         scatter.for_each_run(operands[count].tensor()?.as_indices(), &mut |from, to| {
             if outcome.is_ok() {
-                let update = |i| update_element(context, &scalars, (&updates, from + i), (&mut outputs, to + i));
+                let update = |i| update_element(context, &body, (&updates, from + i), (&mut outputs, to + i));
                 outcome = (0..scatter.run).try_for_each(update);
             }
         });
@@ -95,21 +91,16 @@ fn place(op: &Prepare, input: &Spec, indices: &Spec, updates: &Spec) -> Result<S
 }
 
 /// The element types of `update_computation`, which takes each twice and returns it once.
-fn computed_elements(op: &Prepare, block: &Block, count: usize) -> Result<Vec<Element>> {
-    let (takes, returns) = (block.arguments.len(), block.returned().len());
+fn computed_elements(body: &ScalarBody, count: usize) -> Result<Vec<Element>> {
+    let (takes, returns) = (body.arguments.len(), body.results.len());
     ensure!(
         (takes, returns) == (2 * count, count),
         "expected a region from {} values to {count}, found one from {takes} to {returns}",
         2 * count
     );
-    let scalar = |value| {
-        let ty = op.type_of(value);
-        let spec = ty.spec().filter(|spec| spec.rank() == 0);
-        spec.ok_or_else(|| invalid!("expected a region of tensors of rank 0, found {ty}"))
-    };
     let element = |position: usize| {
-        let first = scalar(block.arguments[position])?;
-        for other in [scalar(block.arguments[count + position])?, scalar(block.returned()[position])?] {
+        let first = &body.arguments[position];
+        for other in [&body.arguments[count + position], &body.results[position]] {
             ensure!(other.dtype() == first.dtype(), "the region has both {first} and {other} for input {position}");
         }
         Ok(first.element().clone())
@@ -117,47 +108,16 @@ fn computed_elements(op: &Prepare, block: &Block, count: usize) -> Result<Vec<El
     (0..count).map(element).collect()
 }
 
-/// The conversion of an operand to the type of the region, which is of the same kind and no narrower.
-fn promotion(op: &Prepare, operand: &Spec, to: &Element) -> Result<Option<Prepared>> {
-    let from = operand.element();
-    if from == to {
-        return Ok(None);
-    }
-    let kind = |Element { dtype, quant }: &Element| {
-        (dtype.is_integer(), dtype.is_float(), dtype.is_complex(), quant.is_some())
-    };
-    ensure!(
-        kind(from) == kind(to) && from.dtype.bits() <= to.dtype.bits(),
-        "{from} cannot be promoted to the region's {to}"
-    );
-    let name = if to.quant.is_some() { "stablehlo.uniform_quantize" } else { "stablehlo.convert" };
-    op.nested(name, &[operand.into()], std::slice::from_ref(to), Attributes::default()).map(Some)
-}
-
-fn promoted(promotion: &Option<Prepared>, operand: &Tensor) -> Result<Tensor> {
-    promotion.as_ref().map_or_else(|| Ok(operand.clone()), |promotion| promotion.apply_one(&[operand]))
-}
-
 /// Runs the region on the elements at one position of the outputs and one of the updates.
 fn update_element(
     context: &mut Context,
-    scalars: &[Spec],
+    body: &ScalarBody,
     (updates, from): (&[Tensor], usize),
     (outputs, to): (&mut [Tensor], usize),
 ) -> Result<()> {
     let items = outputs.iter().map(|output| output.item(to)).chain(updates.iter().map(|update| update.item(from)));
-    let mut arguments = Vec::with_capacity(2 * scalars.len());
-    for (item, spec) in items.zip(scalars.iter().cycle()) {
-        let mut argument = context.tensor(spec)?;
-        argument.bytes_mut().copy_from_slice(item);
-        arguments.push(argument.into());
-    }
-    let results = context.region(0, &arguments)?;
-    for ((output, result), spec) in outputs.iter_mut().zip(&results).zip(scalars) {
-        let (item, width) = (result.tensor()?.bytes(), spec.byte_len());
-        ensure!(item.len() == width, "the region gave {result} where {spec} is declared");
-        output.bytes_mut()[to * width..][..width].copy_from_slice(item);
-    }
-    context.recycle(arguments.into_iter().chain(results));
+    let results = body.run_on(context, items)?;
+    outputs.iter_mut().zip(tensors(&results)?).for_each(|(output, result)| output.put(to, result.bytes()));
+    context.recycle(results);
     Ok(())
 }

@@ -2,11 +2,10 @@
 
 use kernels::numeric::batch_norm::{Features, Normalization};
 
-use super::on_floats;
 use crate::Result;
 use crate::error::ensure;
 use crate::ops::common::numeric::batch_norm::{features, given_moments};
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, on_floats};
 use crate::tensor::Spec;
 
 pub(super) const OPS: &[OpDef] = &[

@@ -4,10 +4,9 @@ use kernels::numeric::fft::Kind;
 use kernels::numeric::linear::{self, Coefficient, TriangularSystem};
 use num_complex::{Complex32, Complex64};
 
-use super::on_floats;
 use crate::error::{ensure, invalid};
 use crate::ops::common::numeric::fft::transform;
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, on_floats};
 use crate::tensor::Spec;
 use crate::{DType, Result};
 

@@ -2,8 +2,8 @@
 
 use kernels::reduction::Lines;
 
-use super::body::{Body, common_shape, tensors};
 use crate::error::{ensure, invalid};
+use crate::ops::stablehlo::body::{ScalarBody, common_shape, tensors};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::{Element, Spec};
 use crate::{Result, Tensor, Value};
@@ -17,7 +17,7 @@ fn map(op: &mut Prepare) -> Result<Step> {
         dimensions.iter().copied().eq(0..shape.len()),
         "expected every axis in order as `dimensions`, found {dimensions:?}"
     );
-    let (body, result) = (Body::region(op, 0)?, op.result(shape)?);
+    let (body, result) = (ScalarBody::region(op, 0)?, op.result(shape)?);
     let elements: Vec<Element> = inputs.iter().map(|input| input.element().clone()).collect();
     body.expect(&elements, std::slice::from_ref(result.element()))?;
     Ok(Step::general(move |context, operands| {

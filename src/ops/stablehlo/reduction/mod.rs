@@ -1,12 +1,10 @@
 //! Reductions, windows and sorts.
 
-mod body;
 mod map;
 mod reduce;
-mod scatter;
+mod select_and_scatter;
 mod sort;
-mod term;
 
 use crate::ops::Family;
 
-pub(in crate::ops) const OPS: Family = &[map::OPS, reduce::OPS, scatter::OPS, sort::OPS];
+pub(in crate::ops) const OPS: Family = &[map::OPS, reduce::OPS, select_and_scatter::OPS, sort::OPS];

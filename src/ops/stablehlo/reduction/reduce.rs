@@ -3,13 +3,11 @@
 use kernels::elementwise::Direction;
 use kernels::reduction::{Nan, Order, Reduction, Slide, Window};
 
-use super::body::{Body, common_shape, keys, order_of, tensors};
-use super::term::Term;
 use crate::error::{ensure, invalid};
 use crate::eval::Context;
-use crate::ops::common::reduction::converted::converted;
 use crate::ops::common::window::{WindowLists, fold_windows, output_shape, padding_attribute, padding_pairs};
-use crate::ops::{OpDef, Prepare, PrepareFn, Step, check_axes};
+use crate::ops::stablehlo::body::{ScalarBody, Term, common_shape, keys, order_of, tensors};
+use crate::ops::{Bridge, OpDef, Prepare, PrepareFn, Step, check_axes};
 use crate::tensor::{Element, Spec, check_memory};
 use crate::{Result, Tensor, Value};
 
@@ -22,13 +20,13 @@ pub(super) const OPS: &[OpDef] = &[
 /// The inputs and initial values of a reduction, with its body.
 struct Reducer {
     inputs: Vec<Spec>,
-    body: Body,
+    body: ScalarBody,
     /// The types of the accumulators.
     elements: Vec<Element>,
 }
 
 impl Reducer {
-    fn new(operands: &[Spec], body: Body) -> Result<Reducer> {
+    fn new(operands: &[Spec], body: ScalarBody) -> Result<Reducer> {
         ensure!(
             operands.len().is_multiple_of(2),
             "expected an initial value for each input, found {} operands",
@@ -52,8 +50,10 @@ impl Reducer {
 
     /// If the body has wider types than the operands: the step that converts them, and then is `own`.
     fn promoted(&self, op: &mut Prepare, own: PrepareFn) -> Option<Result<Step>> {
-        let targets: Vec<_> = self.elements.iter().chain(&self.elements).cloned().enumerate().collect();
-        self.inputs.iter().map(Spec::element).ne(&self.elements).then(|| converted(op, own, &targets, None))
+        let targets = self.elements.iter().chain(&self.elements).enumerate();
+        let bridge =
+            targets.fold(Bridge::of(op), |bridge, (position, element)| bridge.operand(position, element.clone()));
+        self.inputs.iter().map(Spec::element).ne(&self.elements).then(|| bridge.prepare(op, own))
     }
 
     fn declare(&self, op: &mut Prepare, shape: &[usize]) -> Result<Vec<Spec>> {
@@ -132,7 +132,7 @@ fn arg_extreme(window: &Window, orders: [Order; 2], operands: [&Tensor; 4], outp
 }
 
 fn reduce(op: &mut Prepare) -> Result<Step> {
-    let reducer = Reducer::new(&op.all_operands()?, Body::region(op, 0)?)?;
+    let reducer = Reducer::new(&op.all_operands()?, ScalarBody::region(op, 0)?)?;
     if let Some(step) = reducer.promoted(op, reduce) {
         return step;
     }
@@ -152,7 +152,7 @@ fn reduce(op: &mut Prepare) -> Result<Step> {
 }
 
 fn reduce_window(op: &mut Prepare) -> Result<Step> {
-    let reducer = Reducer::new(&op.all_operands()?, Body::region(op, 0)?)?;
+    let reducer = Reducer::new(&op.all_operands()?, ScalarBody::region(op, 0)?)?;
     let window = WindowLists {
         strides: op.attr_or("window_strides", Vec::new())?,
         base_dilations: op.attr_or("base_dilations", Vec::new())?,
@@ -168,7 +168,7 @@ fn reduce_window(op: &mut Prepare) -> Result<Step> {
 fn dynamic_reduce_window(op: &mut Prepare) -> Result<Step> {
     let operands = op.all_operands()?;
     let first = operands.len().checked_sub(5).ok_or_else(|| invalid!("expected five operands for the window"))?;
-    let reducer = Reducer::new(&operands[..first], Body::called(op)?)?;
+    let reducer = Reducer::new(&operands[..first], ScalarBody::called(op)?)?;
     let window = WindowLists {
         strides: op.int_values(first + 1)?,
         base_dilations: op.int_values(first + 2)?,

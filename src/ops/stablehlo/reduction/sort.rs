@@ -2,10 +2,10 @@
 
 use kernels::reduction::{Lines, Nan, merge_sort};
 
-use super::body::{Body, Comparator, common_shape, tensors};
 use crate::error::{ensure, invalid};
 use crate::ir::Attributes;
 use crate::ops::common::reduction::rank::TopK;
+use crate::ops::stablehlo::body::{Comparator, ScalarBody, common_shape, tensors};
 use crate::ops::{OpDef, Prepare, Step, wrap_axis};
 use crate::tensor::Spec;
 use crate::{DType, Result, Value};
@@ -28,11 +28,11 @@ fn sort(op: &mut Prepare) -> Result<Step> {
     let inputs = op.all_operands()?;
     let axis = wrap_axis(op.attr_or("dimension", -1)?, common_shape(&inputs)?.len())?;
     op.attr_or("is_stable", false)?;
-    sorted(op, &inputs, Body::region(op, 0)?, axis, inputs[0].shape()[axis])
+    sorted(op, &inputs, ScalarBody::region(op, 0)?, axis, inputs[0].shape()[axis])
 }
 
 /// Sorts the first operands together along `axis`, and keeps `count` elements of each line.
-fn sorted(op: &mut Prepare, inputs: &[Spec], body: Body, axis: usize, count: usize) -> Result<Step> {
+fn sorted(op: &mut Prepare, inputs: &[Spec], body: ScalarBody, axis: usize, count: usize) -> Result<Step> {
     let comparator = Comparator::new(body, inputs)?;
     let mut shape = inputs[0].shape().to_vec();
     let lines = Lines::new(&shape, axis);
@@ -82,5 +82,5 @@ fn approx_top_k(op: &mut Prepare, k: i64, extra: usize) -> Result<Step> {
     let declared = || op.result_spec(0).map(|result| result.shape().get(axis).map_or(-1, |&size| size as i64));
     let kept = if config.or("aggregate_to_topk", true)? { k } else { declared()? };
     ensure!((0..=shape[axis] as i64).contains(&kept), "expected k from 0 to {}, found {kept}", shape[axis]);
-    sorted(op, &operands[..count], Body::called(op)?, axis, kept as usize)
+    sorted(op, &operands[..count], ScalarBody::called(op)?, axis, kept as usize)
 }

@@ -5,10 +5,9 @@ use crate::Result;
 use crate::error::ensure;
 use crate::ops::common::contraction::convolution::{Axes, ConvDimensions, Convolution};
 use crate::ops::common::contraction::{Contraction, contract};
-use crate::ops::common::reduction::converted::halves_in_f32;
 use crate::ops::common::window::WindowLists;
 use crate::ops::tf::reduction::sliding::{data_format, factors, padded};
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, halves_in_f32};
 use crate::tensor::Spec;
 
 pub(super) const OPS: &[OpDef] = &[

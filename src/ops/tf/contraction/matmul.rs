@@ -4,13 +4,13 @@ use kernels::strided::{broadcast_shape, broadcast_strides};
 
 use super::{check_one_type, check_plain};
 use crate::error::{ensure, invalid};
-use crate::ir::Attributes;
+use crate::ir::{Attribute, Attributes};
 use crate::ops::common::contraction::dot::{Dot, Loop};
 use crate::ops::common::contraction::einsum::einsum;
 use crate::ops::common::contraction::{Contraction, Factors, contract};
-use crate::ops::common::reduction::converted::{Wide, converted, halves_in_f32};
-use crate::ops::{OpDef, Prepare, PrepareFn, Prepared, Step};
-use crate::{DType, Result, Tensor};
+use crate::ops::{Bridge, Conversion, OpDef, Prepare, PrepareFn, Step, halves_in_f32};
+use crate::tensor::{Element, Spec};
+use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.BatchMatMul", |op| of_one_type(op, |op| batch_matmul(op, false))),
@@ -32,10 +32,15 @@ fn of_one_type(op: &mut Prepare, inner: PrepareFn) -> Result<Step> {
 /// Halves are summed in f32, and a bf16 result is then truncated (`matmul_op_impl.h`).
 fn summed_in_f32(op: &mut Prepare, inner: PrepareFn) -> Result<Step> {
     match op.result_element(0)?.dtype {
-        DType::BF16 => converted(op, inner, &[], Some(Wide::Truncated(DType::F32))),
-        DType::F16 => converted(op, inner, &[], Some(Wide::Rounded(DType::F32))),
+        DType::BF16 => Bridge { narrow: truncation, ..Bridge::of(op) }.result(DType::F32).prepare(op, inner),
+        DType::F16 => Bridge::of(op).result(DType::F32).prepare(op, inner),
         _ => inner(op),
     }
+}
+
+fn truncation(op: &Prepare, from: &Spec, to: &Element) -> Result<Conversion> {
+    let attributes = Attributes::default().with("Truncate", Attribute::Bool(true));
+    Ok(Conversion(Some(op.nested("tf.Cast", &[from.into()], std::slice::from_ref(to), attributes)?)))
 }
 
 /// The product of the last two axes, each pair transposed or not. The other axes broadcast.
@@ -71,21 +76,18 @@ fn batch_matmul(op: &mut Prepare, broadcasts: bool) -> Result<Step> {
     let [lhs, rhs] = operands.each_ref().map(|operand| &operand.shape()[..operand.rank() - 2]);
     ensure!(broadcasts || lhs == rhs, "expected equal batch dimensions, found {lhs:?} and {rhs:?}");
     let conjugate = |side: usize| {
-        let (operand, attributes) = (&operands[side], Attributes::default());
+        let operand = &operands[side];
         let needed = adjoint[side] && operand.dtype().is_complex();
-        needed.then(|| op.nested("tf.Conj", &[operand.into()], &[operand.element().clone()], attributes)).transpose()
+        needed.then(|| op.nested_unary("tf.Conj", operand, operand.element())).transpose().map(Conversion)
     };
     let conjugates = [conjugate(0)?, conjugate(1)?];
-    if conjugates.iter().all(Option::is_none) {
+    if conjugates.iter().all(|conjugate| conjugate.0.is_none()) {
         return contract(op, dot, [0, 1]);
     }
     let sum = op.result(dot.shape())?.dtype();
     let kernel = dot.kernel(op, Factors { weights: None, ..Factors::of(op, [0, 1], sum)? })?;
-    let apply = |conjugate: &Option<Prepared>, operand: &Tensor| match conjugate {
-        Some(conjugate) => conjugate.apply_one(&[operand]),
-        None => Ok(operand.clone()),
-    };
+
     Ok(Step::kernel(move |inputs, outputs| {
-        kernel(&apply(&conjugates[0], &inputs[0])?, &apply(&conjugates[1], &inputs[1])?, &mut outputs[0])
+        kernel(&conjugates[0].apply(&inputs[0])?, &conjugates[1].apply(&inputs[1])?, &mut outputs[0])
     }))
 }

@@ -22,7 +22,6 @@ fn check_one_type(op: &Prepare, positions: impl IntoIterator<Item = usize>) -> R
 
 /// The stored integers of quantized types would give sums without a scale.
 fn check_plain(op: &Prepare) -> Result<()> {
-    let is_plain = op.all_operands()?.iter().all(|operand| operand.quant().is_none());
-    ensure!(is_plain && op.result_element(0)?.quant.is_none(), "expected types that are not quantized");
+    ensure!(!op.is_quantized(), "expected types that are not quantized");
     Ok(())
 }

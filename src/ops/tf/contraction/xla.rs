@@ -6,10 +6,9 @@ use crate::error::ensure;
 use crate::ops::common::contraction::contract;
 use crate::ops::common::contraction::convolution::{Axes, ConvDimensions};
 use crate::ops::common::contraction::dot::DotDimensions;
-use crate::ops::common::reduction::converted::halves_in_f32;
 use crate::ops::common::window::{WindowLists, padding_pairs};
 use crate::ops::tf::proto::Message;
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, halves_in_f32};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.XlaConv", |op| halves_in_f32(op, convolution)),

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use kernels::elementwise::BinaryOp;
+
 use crate::error::{ensure, invalid, unsupported};
 use crate::ir::{Attribute, Attributes};
 use crate::ops::common::control::table::{self, Table};
@@ -16,8 +18,8 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::general("tf.VarHandleOp", variable::handle),
     OpDef::general("tf.ReadVariableOp", variable::read),
     OpDef::general("tf.AssignVariableOp", variable::assign),
-    OpDef::general("tf.AssignAddVariableOp", |op| update(op, "stablehlo.add")),
-    OpDef::general("tf.AssignSubVariableOp", |op| update(op, "stablehlo.subtract")),
+    OpDef::general("tf.AssignAddVariableOp", |op| update(op, BinaryOp::Add)),
+    OpDef::general("tf.AssignSubVariableOp", |op| update(op, BinaryOp::Subtract)),
     OpDef::general("tf.DestroyResourceOp", destroy),
     OpDef::general("tf.DisableCopyOnRead", |_| Ok(Step::forward([]))),
     OpDef::general("tf.ResourceGather", gather),
@@ -39,7 +41,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::general("tf.TensorMapSize", |op| on_map(op, 1, |map, _| Ok(Tensor::scalar(DType::I32, map.0.len()).into()))),
 ];
 
-fn update(op: &mut Prepare, arithmetic: &'static str) -> Result<Step> {
+fn update(op: &mut Prepare, arithmetic: BinaryOp) -> Result<Step> {
     op.check_arity(2, 0)?;
     Ok(Step::general(move |context, operands| {
         let (mut value, change) = (variable::current(context, &operands[0])?.tensor()?.clone(), operands[1].tensor()?);

@@ -1,5 +1,6 @@
 //! Gathers and scatters. An index out of range is an error, as in TensorFlow's CPU kernels.
 
+use kernels::elementwise::BinaryOp;
 use kernels::movement::Scatter;
 
 use crate::error::{ensure, invalid, unsupported};
@@ -17,16 +18,16 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.Gather", gather_rows),
     OpDef::new("tf.GatherNd", |op| with_policy(op, gather::gather_nd)),
     OpDef::new("tf.GatherV2", gather_v2),
-    OpDef::new("tf.InplaceAdd", |op| inplace(op, Some("stablehlo.add"))),
-    OpDef::new("tf.InplaceSub", |op| inplace(op, Some("stablehlo.subtract"))),
+    OpDef::new("tf.InplaceAdd", |op| inplace(op, Some(BinaryOp::Add))),
+    OpDef::new("tf.InplaceSub", |op| inplace(op, Some(BinaryOp::Subtract))),
     OpDef::new("tf.InplaceUpdate", |op| inplace(op, None)),
     OpDef::new("tf.ParallelDynamicStitch", dynamic_stitch),
     OpDef::new("tf.ScatterNd", |op| with_policy(op, scatter::scatter_nd)),
     OpDef::new("tf.SparseToDense", |op| scatter::sparse_to_dense(op, op.attr_or("validate_indices", true)?)),
-    OpDef::new("tf.TensorScatterAdd", |op| tensor_scatter(op, Some("stablehlo.add"))),
-    OpDef::new("tf.TensorScatterMax", |op| tensor_scatter(op, Some("stablehlo.maximum"))),
-    OpDef::new("tf.TensorScatterMin", |op| tensor_scatter(op, Some("stablehlo.minimum"))),
-    OpDef::new("tf.TensorScatterSub", |op| tensor_scatter(op, Some("stablehlo.subtract"))),
+    OpDef::new("tf.TensorScatterAdd", |op| tensor_scatter(op, Some(BinaryOp::Add))),
+    OpDef::new("tf.TensorScatterMax", |op| tensor_scatter(op, Some(BinaryOp::Maximum))),
+    OpDef::new("tf.TensorScatterMin", |op| tensor_scatter(op, Some(BinaryOp::Minimum))),
+    OpDef::new("tf.TensorScatterSub", |op| tensor_scatter(op, Some(BinaryOp::Subtract))),
     OpDef::new("tf.TensorScatterUpdate", |op| tensor_scatter(op, None)),
 ];
 
@@ -53,7 +54,7 @@ fn gather_v2(op: &mut Prepare) -> Result<Step> {
     gather::gather_along(op, op.int_value(2)?, Outside::Fail)
 }
 
-fn tensor_scatter(op: &mut Prepare, combine: Option<&str>) -> Result<Step> {
+fn tensor_scatter(op: &mut Prepare, combine: Option<BinaryOp>) -> Result<Step> {
     let [tensor, indices, _] = op.operands()?;
     check_policy(op)?;
     let result = op.result_like(&tensor)?;
@@ -61,14 +62,14 @@ fn tensor_scatter(op: &mut Prepare, combine: Option<&str>) -> Result<Step> {
 }
 
 /// Rows are numbered modulo their count (`inplace_ops.cc`). The operand itself stays as it is.
-fn inplace(op: &mut Prepare, combine: Option<&str>) -> Result<Step> {
+fn inplace(op: &mut Prepare, combine: Option<BinaryOp>) -> Result<Step> {
     let [x, rows, values] = op.operands()?;
     ensure!(rows.rank() == 1, "expected a vector of rows, found {rows}");
     let indexing = along_axis(&x, &rows, 0, 0)?;
     check_stored_alike("the values", &values, &x)?;
     ensure!(values.shape() == indexing.shape(), "expected values of shape {:?}, found {values}", indexing.shape());
     op.result_like(&x)?;
-    let combine = combine.map(|name| binary_function(name, x.dtype())).transpose()?;
+    let combine = combine.map(|combine| binary_function(combine, x.dtype())).transpose()?;
     let (scatter, count) = (Scatter::new(&indexing), x.shape()[0] as i64);
     Ok(Step::kernel(move |inputs, outputs| {
         let wrapped = inputs[1].values().map(|row| row.to_i64().rem_euclid(count));

@@ -5,9 +5,8 @@ use kernels::reduction::{Bilinear, Resize};
 
 use crate::error::{ensure, invalid};
 use crate::ops::common::numeric::suppression::{Runtime, suppress};
-use crate::ops::common::reduction::converted::{Wide, converted, halves_in_f32};
 use crate::ops::common::reduction::resize::{check_alignment, resize};
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{Bridge, OpDef, Prepare, Step, halves_in_f32};
 use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -25,7 +24,7 @@ fn bilinear(op: &mut Prepare) -> Result<Step> {
     let input = op.operand(0)?;
     if input.dtype() != DType::F32 {
         ensure!(input.dtype().is_integer() || input.dtype().is_float(), "expected real numbers, found {input}");
-        return converted(op, bilinear, &[(0, DType::F32.into())], Some(Wide::Rounded(DType::F32)));
+        return Bridge::of(op).operand(0, DType::F32).result(DType::F32).prepare(op, bilinear);
     }
     check_alignment(op)?;
     resize(op, |sampling, input, output| Resize::bilinear(Bilinear::Rows, sampling, input, output))

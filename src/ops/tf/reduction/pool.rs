@@ -5,10 +5,9 @@ use kernels::reduction::{Along, Combiner, Nan, Order, Pooling, Slide, Window, av
 use super::sliding::{data_format, factors, padded};
 use crate::error::ensure;
 use crate::ops::common::reduction::axes::{fold_of, start_of};
-use crate::ops::common::reduction::converted::halves_in_f32;
 use crate::ops::common::scratch::ScratchTensor;
 use crate::ops::common::window::{WindowLists, output_shape};
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, halves_in_f32};
 use crate::tensor::Spec;
 use crate::{DType, Result};
 

@@ -5,10 +5,9 @@ use kernels::reduction::{Combiner, Nan};
 use crate::Result;
 use crate::error::unsupported;
 use crate::ops::common::reduction::axes::{Reduced, cumulative, mean};
-use crate::ops::common::reduction::converted::bf16_in_f32;
 use crate::ops::common::reduction::rank::{TopK, arg_extreme};
 use crate::ops::common::reduction::segment::{sorted, unsorted};
-use crate::ops::{OpDef, Prepare, Step, wrap_axis};
+use crate::ops::{OpDef, Prepare, Step, bf16_in_f32, wrap_axis};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.All", |op| Reduced::of(op)?.fold(Combiner::And)),

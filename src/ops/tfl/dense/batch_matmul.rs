@@ -15,7 +15,7 @@ use super::{float, hybrid};
 use crate::error::{ensure, invalid};
 use crate::eval::Rule;
 use crate::ops::common::rounding::{DOUBLE, rescaling};
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, widened};
 use crate::tensor::Spec;
 use crate::{DType, Result};
 
@@ -34,7 +34,7 @@ const HYBRID: Rule = quantizing("batch_matmul.hybrid", DYNAMIC);
 
 const RULES: &[&Rule] = &[&INT8, &OTHER, &INT64, &HYBRID];
 
-pub(super) const OPS: &[OpDef] = &[OpDef::new("tfl.batch_matmul", |op| float::in_f32(op, batch_matmul)).rules(RULES)];
+pub(super) const OPS: &[OpDef] = &[OpDef::new("tfl.batch_matmul", |op| widened(op, batch_matmul)).rules(RULES)];
 
 /// Constant matrices are packed once, unless they are so many that each must be tiny.
 const MOST_PACKED: usize = 1024;

@@ -12,7 +12,7 @@ use crate::eval::Rule;
 use crate::ops::common::activation::Activation;
 use crate::ops::common::padding::Padding;
 use crate::ops::common::rounding::{DOUBLE, rescaling};
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, widened};
 use crate::{DType, Result};
 
 const INT8: Rule = rescaling(
@@ -71,9 +71,9 @@ const DEPTHWISE_RULES: &[&Rule] = &[
 ];
 
 pub(super) const OPS: &[OpDef] = &[
-    OpDef::new("tfl.conv_2d", |op| float::in_f32(op, conv_2d)).bias(0, 1, 2).rules(RULES),
-    OpDef::new("tfl.depthwise_conv_2d", |op| float::in_f32(op, depthwise_conv_2d)).bias(0, 1, 2).rules(DEPTHWISE_RULES),
-    OpDef::new("tfl.conv_3d", |op| float::in_f32(op, conv_3d)),
+    OpDef::new("tfl.conv_2d", |op| widened(op, conv_2d)).bias(0, 1, 2).rules(RULES),
+    OpDef::new("tfl.depthwise_conv_2d", |op| widened(op, depthwise_conv_2d)).bias(0, 1, 2).rules(DEPTHWISE_RULES),
+    OpDef::new("tfl.conv_3d", |op| widened(op, conv_3d)),
 ];
 
 /// How the op's window slides over the last axes of depth, height and width. The others are [`Axis::UNIT`].

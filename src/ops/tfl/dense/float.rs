@@ -1,4 +1,4 @@
-//! Layers in f32, and those in narrower floats, which compute in f32.
+//! Layers in f32.
 
 use std::sync::Arc;
 
@@ -7,13 +7,9 @@ use kernels::dense::{ConvF32, Epilogue, Geometry, matmul_f32};
 
 use super::layer::{Arithmetic, Bound, Layer, Values};
 use super::rules::INFINITY;
-use crate::error::unsupported;
-use crate::eval::Value;
-use crate::ir::{Attributes, Type};
 use crate::ops::common::activation::Activation;
-use crate::ops::{Operand, Prepare, PrepareFn, Prepared, Step, Trace};
-use crate::tensor::{Element, Spec};
-use crate::{DType, Result, Tensor};
+use crate::ops::{Prepare, Trace};
+use crate::{Result, Tensor};
 
 /// The bounds of a float result.
 pub(super) type Clamp = Option<(f32, f32)>;
@@ -79,45 +75,4 @@ impl Arithmetic for Float {
         trace.note("sum in f32, in order", format_args!("{sum:?}"));
         note_epilogue(epilogue(values.bias, self.clamp), sum, position % layer.channels(), trace);
     }
-}
-
-fn is_narrow(dtype: DType) -> bool {
-    matches!(dtype, DType::F16 | DType::BF16)
-}
-
-/// Prepares the op by `prepare`. Operands in f16 or bf16, which LiteRT's own kernels lack, are widened to f32 first,
-/// and such a result is rounded once at the end.
-pub(super) fn in_f32(op: &mut Prepare, prepare: PrepareFn) -> Result<Step> {
-    if !op.operands.iter().filter_map(Operand::spec).any(|spec| is_narrow(spec.dtype())) {
-        return prepare(op);
-    }
-    let convert = |op: &Prepare, from: &Spec, to: DType| {
-        op.nested("stablehlo.convert", &[from.into()], &[to.into()], Attributes::default())
-    };
-    let (mut operands, mut widenings) = (op.operands.clone(), Vec::new());
-    for (position, operand) in operands.iter_mut().enumerate() {
-        let Some(spec) = operand.spec().filter(|spec| is_narrow(spec.dtype())).cloned() else { continue };
-        let widen = convert(op, &spec, DType::F32)?;
-        let constant = op.constant(position).map(|tensor| widen.apply_one(&[&tensor])).transpose()?;
-        *operand = constant.clone().map_or(Operand::Tensor(widen.spec(0)?), Operand::Constant);
-        widenings.push((position, constant.map_or(widen, constant_step)));
-    }
-    let inner = op.reprepare(prepare, operands, vec![Type::unranked(Element::from(DType::F32))])?;
-    let result = op.result(inner.spec(0)?.shape())?;
-    if !result.dtype().is_float() {
-        return Err(unsupported!("no kernel gives {} for operands in f16 or bf16", result.element()));
-    }
-    let narrow = convert(op, &inner.spec(0)?, result.dtype())?;
-    Ok(Step::kernel(move |inputs, outputs| {
-        let mut values: Vec<Value> = (0..inputs.len()).map(|position| inputs.value(position).clone()).collect();
-        for (position, widen) in &widenings {
-            values[*position] = widen.apply_one(&[&inputs[*position]])?.into();
-        }
-        outputs[0] = narrow.apply_one(&[inner.evaluate(&values)?[0].tensor()?])?;
-        Ok(())
-    }))
-}
-
-fn constant_step(tensor: Tensor) -> Prepared {
-    Prepared { step: Step::constant(tensor.clone()), ..Prepared::reshape(tensor.spec().clone()) }
 }

@@ -15,7 +15,7 @@ use crate::error::ensure;
 use crate::eval::Rule;
 use crate::ops::common::activation::Activation;
 use crate::ops::common::rounding::{DOUBLE, rescaling};
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, widened};
 use crate::tensor::Granularity;
 use crate::{DType, Result};
 
@@ -40,7 +40,7 @@ const HYBRID_INT4: Rule =
 const RULES: &[&Rule] = &[&INT8, &OTHER, &INT64, &INT16_WEIGHTS, &SHUFFLED, &HYBRID, &HYBRID_INT4, &INFINITY];
 
 pub(super) const OPS: &[OpDef] =
-    &[OpDef::new("tfl.fully_connected", |op| float::in_f32(op, fully_connected)).bias(0, 1, 2).rules(RULES)];
+    &[OpDef::new("tfl.fully_connected", |op| widened(op, fully_connected)).bias(0, 1, 2).rules(RULES)];
 
 fn fully_connected(op: &mut Prepare) -> Result<Step> {
     let (input, weights, _) = Positions::USUAL.operands(op)?;

@@ -1,7 +1,7 @@
 //! Matrix products and convolutions.
 //!
 //! Each op checks its shapes and describes itself as a [`layer::Layer`]. The types of its operands then choose an
-//! arithmetic: `float`, `integer` or `hybrid`.
+//! arithmetic: `float`, `integer` or `hybrid`. f16 and bf16, which LiteRT's own kernels lack, are widened to f32.
 
 mod batch_matmul;
 mod convolution;

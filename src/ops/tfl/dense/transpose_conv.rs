@@ -14,7 +14,7 @@ use super::{float, hybrid};
 use crate::error::{ensure, invalid};
 use crate::eval::Rule;
 use crate::ops::common::padding::Padding;
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, widened};
 use crate::{DType, Result};
 
 const INT8: Rule = vector_rescaling(
@@ -43,8 +43,8 @@ const HYBRID: Rule = quantizing("transpose_conv.hybrid", DYNAMIC);
 const RULES: &[&Rule] = &[&INT8, &UINT8, &OTHER, &OTHER_UINT8, &INT64, &HYBRID, &INFINITY];
 
 pub(super) const OPS: &[OpDef] = &[
-    OpDef::new("tfl.transpose_conv", |op| float::in_f32(op, transpose_conv)).bias(2, 1, 3).rules(RULES),
-    OpDef::new("tfl.conv_3d_transpose", |op| float::in_f32(op, conv_3d_transpose)),
+    OpDef::new("tfl.transpose_conv", |op| widened(op, transpose_conv)).bias(2, 1, 3).rules(RULES),
+    OpDef::new("tfl.conv_3d_transpose", |op| widened(op, conv_3d_transpose)),
 ];
 
 const POSITIONS: Positions = Positions { input: 2, weights: 1, bias: 3 };

@@ -11,10 +11,10 @@ use kernels::strided::{ravel, ravel_broadcast};
 
 use super::types::{Sides, is_scaled, kernel_type};
 use crate::error::ensure;
-use crate::eval::{Rule, via_float};
+use crate::eval::Rule;
 use crate::ops::common::activation::Activation;
 use crate::ops::common::rounding::{DOUBLE, rescaling, rounding};
-use crate::ops::{Inputs, OpDef, Prepare, Step, Trace};
+use crate::ops::{Inputs, OpDef, Prepare, Step, Trace, in_float};
 use crate::tensor::{Scalar, Spec};
 use crate::{DType, Result};
 
@@ -192,7 +192,7 @@ fn squared_difference(op: &mut Prepare) -> Result<Step> {
 
 fn prelu(op: &mut Prepare) -> Result<Step> {
     let sides = Sides::broadcast(op)?;
-    let Sides { lhs: input, rhs: alpha, result } = &sides;
+    let Sides { lhs: input, rhs: alpha, result, .. } = &sides;
     ensure!(input.shape() == result.shape(), "alpha {alpha} does not broadcast to the input {input}");
     let has_narrow_alpha = (input.dtype(), alpha.dtype()) == (DType::I16, DType::I8);
     if !(has_narrow_alpha && [input, alpha, result].into_iter().all(is_scaled)) {
@@ -249,12 +249,12 @@ fn plain(op: &mut Prepare, sides: &Sides, arithmetic: Arithmetic, bounds: Bounds
 fn scaled(op: &mut Prepare, sides: &Sides, activation: Activation, choose: Choose) -> Result<Step> {
     let specs = [&sides.lhs, &sides.rhs, &sides.result];
     let ([Some(lhs), Some(rhs), Some(result)], Some(quant)) = (specs.map(kernel_type), sides.result.quant()) else {
-        return via_float(op, op.def.prepare);
+        return in_float(op);
     };
     let (min, max) = activation.quantized_range(quant)?;
     let types = Types { lhs, rhs, result: Affine { min: min.into(), max: max.into(), ..result } };
-    let Some(formula) = choose(op, sides, &types)? else { return via_float(op, op.def.prepare) };
-    let (shape, row) = (sides.result.shape().to_vec(), sides.walk(op)?.row);
+    let Some(formula) = choose(op, sides, &types)? else { return in_float(op) };
+    let (shape, row) = (sides.result.shape().to_vec(), sides.layout.walk().row);
     explain(op, move |index, stored, trace| {
         let formula =
             if ravel(&shape, index) % row < formula.served(row) { formula } else { formula.with_shortcut(None) };

@@ -7,8 +7,7 @@ use kernels::pointwise::Arithmetic;
 use super::types::{Sides, is_scaled, wrong_type};
 use crate::Result;
 use crate::error::ensure;
-use crate::eval::via_float;
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, in_float, via_float};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tfl.maximum", |op| stored(op, Arithmetic::Maximum)).strided(),
@@ -28,7 +27,7 @@ pub(super) const OPS: &[OpDef] = &[
 fn stored(op: &mut Prepare, arithmetic: Arithmetic) -> Result<Step> {
     let sides = Sides::of(op)?;
     if sides.lhs.dtype() != sides.result.dtype() {
-        return via_float(op, op.def.prepare);
+        return in_float(op);
     }
     sides.applying(op, arithmetic.on(sides.lhs.dtype().kind()?, Bounds::NONE))
 }
@@ -37,7 +36,7 @@ fn stored(op: &mut Prepare, arithmetic: Arithmetic) -> Result<Step> {
 fn real(op: &mut Prepare, function: impl Fn(Kind) -> Option<Binary>) -> Result<Step> {
     let sides = Sides::of(op)?;
     if is_scaled(&sides.lhs) {
-        return via_float(op, op.def.prepare);
+        return in_float(op);
     }
     sides.applying(op, function(sides.lhs.dtype().kind()?))
 }

@@ -5,10 +5,10 @@ use kernels::pointwise::quantized;
 
 use super::types::{Sides, is_scaled, kernel_type};
 use crate::error::ensure;
-use crate::eval::{Rule, via_float};
+use crate::eval::Rule;
 use crate::ops::common::elementwise::{Layout, select, select_broadcasting, select_rows};
 use crate::ops::common::rounding::{DOUBLE, rescaling, rounding};
-use crate::ops::{OpDef, Prepare, PrepareFn, Step};
+use crate::ops::{OpDef, Prepare, PrepareFn, Step, in_float};
 use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -52,7 +52,7 @@ fn compare(op: &mut Prepare, direction: Direction) -> Result<Step> {
             let function = quantized::comparison(dtype.kind()?, direction, [lhs, rhs], rounding(op, &RESCALE));
             sides.applying(op, Some(function))
         }
-        _ => via_float(op, op.def.prepare),
+        _ => in_float(op),
     }
 }
 

@@ -6,11 +6,11 @@ use kernels::pointwise::{normalization, softmax};
 
 use super::types::{Ends, wrong_type};
 use crate::error::{ensure, invalid, unsupported};
-use crate::eval::{Rule, via_float};
+use crate::eval::Rule;
 use crate::ops::common::activation::Activation;
 use crate::ops::common::rounding::{DOUBLE, rescaling, rounding};
 use crate::ops::quant::storage;
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, in_float, via_float};
 use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -74,7 +74,7 @@ fn softmax(op: &mut Prepare, beta: f32, is_log: bool) -> Result<Step> {
         return in_f32(op, &ends, move |x, out| kernel.apply(x, out));
     }
     let Some(kernel) = ends.mixed_types().and_then(|types| quantized_softmax(op, &ends, types, beta, is_log)) else {
-        return via_float(op, op.def.prepare);
+        return in_float(op);
     };
     op.result(ends.operand.shape())?;
     let storages = [storage(ends.operand.dtype())?, storage(ends.result.dtype())?];

@@ -3,9 +3,9 @@
 use kernels::elementwise::{Binary, Unary};
 use kernels::pointwise::activation::{Map, Types};
 use kernels::quantize::Affine;
-use kernels::strided::{Walk, broadcast_shape};
 
 use crate::error::{ensure, invalid};
+use crate::ops::common::elementwise::Layout;
 use crate::ops::quant::code_map;
 use crate::ops::{Prepare, Step};
 use crate::tensor::Spec;
@@ -91,15 +91,16 @@ pub(super) struct Sides {
     pub lhs: Spec,
     pub rhs: Spec,
     pub result: Spec,
+    pub layout: Layout<2>,
 }
 
 impl Sides {
     /// Checks only the shapes. The result is not declared yet.
     pub fn broadcast(op: &Prepare) -> Result<Sides> {
-        let [lhs, rhs] = op.operands()?;
-        let shape = broadcast_shape(lhs.shape(), rhs.shape());
-        let shape = shape.ok_or_else(|| invalid!("shapes {:?} and {:?} do not broadcast", lhs.shape(), rhs.shape()))?;
-        Ok(Sides { lhs, rhs, result: Spec::new(shape, op.result_element(0)?) })
+        let layout = Layout::numpy(op)?;
+        let ([lhs, rhs], result) = (layout.operands.clone(), Spec::new(&*layout.shape, op.result_element(0)?));
+        result.check()?;
+        Ok(Sides { lhs, rhs, result, layout })
     }
 
     /// For an op whose result has the type of its operands.
@@ -117,16 +118,9 @@ impl Sides {
         Ok(())
     }
 
-    pub fn walk(&self, op: &Prepare) -> Result<Walk<2>> {
-        self.result.check()?;
-        Ok(Walk::broadcast(self.result.shape(), [op.stored_shape(0), op.stored_shape(1)]))
-    }
-
     /// Declares the result, and applies `function`, if the op has one for this type. The op's row must be `strided`.
     pub fn applying(&self, op: &mut Prepare, function: Option<Binary>) -> Result<Step> {
         let function = function.ok_or_else(|| wrong_type(&self.lhs))?;
-        op.result(self.result.shape())?;
-        let walk = self.walk(op)?;
-        Ok(Step::binary(move |a, b, out| function.apply_broadcast(&walk, [a.bytes(), b.bytes()], out.bytes_mut())))
+        self.layout.step(op, function, self.result.dtype())
     }
 }

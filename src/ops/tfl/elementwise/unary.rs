@@ -4,9 +4,9 @@ use kernels::pointwise::activation::{Map, Types};
 use kernels::pointwise::{FloatFunction, table};
 
 use super::types::{Ends, wrong_type};
-use crate::eval::{Rule, via_float};
+use crate::eval::Rule;
 use crate::ops::common::rounding::{DOUBLE, rescaling, rounding};
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, in_float};
 use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -47,7 +47,7 @@ pub(super) fn unary(
     if ends.is_quantized() {
         return match ends.types().and_then(|types| integer(op, &ends, types)) {
             Some(map) => ends.mapping(op, map),
-            None => via_float(op, op.def.prepare),
+            None => in_float(op),
         };
     }
     match float {

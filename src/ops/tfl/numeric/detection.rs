@@ -3,12 +3,11 @@
 use kernels::float::canonical_f32;
 
 use crate::error::{ensure, invalid, unsupported};
-use crate::eval::via_float;
 use crate::import::tflite::read_flexbuffer_map;
 use crate::ir::Attributes;
 use crate::ops::common::numeric::boxes::{Corners, overlap};
 use crate::ops::common::numeric::suppression::{Runtime, suppress};
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, via_float};
 use crate::tensor::Spec;
 use crate::{DType, Result, Tensor};
 

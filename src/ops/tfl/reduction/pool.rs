@@ -4,20 +4,18 @@ use kernels::bounds::Bounds;
 use kernels::elementwise::Kind;
 use kernels::reduction::{Combiner, Pooling, Slide, clamp};
 
-use super::reduce::{Types, on_reals};
+use super::reduce::Types;
 use crate::error::ensure;
-use crate::eval::via_float;
 use crate::ops::common::activation::Activation;
 use crate::ops::common::padding::Padding;
 use crate::ops::common::reduction::axes::{fold_of, start_of};
-use crate::ops::common::reduction::converted::halves_in_f32;
 use crate::ops::common::window::{WindowLists, fold_windows, output_shape};
-use crate::ops::{OpDef, Prepare, PrepareFn, Step};
+use crate::ops::{OpDef, Prepare, PrepareFn, Step, halves_in_f32, on_floats, via_float};
 use crate::{DType, Result, Tensor};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tfl.average_pool_2d", |op| on_stored(op, average_pool)),
-    OpDef::new("tfl.l2_pool_2d", |op| on_reals(op, |op| halves_in_f32(op, l2_pool))),
+    OpDef::new("tfl.l2_pool_2d", |op| on_floats(op, |op| halves_in_f32(op, l2_pool))),
     OpDef::new("tfl.max_pool_2d", |op| on_stored(op, max_pool)),
     OpDef::new("tfl.reduce_window", reduce_window),
 ];

@@ -4,29 +4,27 @@ use kernels::quantize::Affine;
 use kernels::reduction::{Along, Combiner, Nan, QuantizedProduct};
 
 use crate::error::ensure;
-use crate::eval::via_float;
 use crate::ops::common::reduction::axes::{Reduced, cumulative, fold_of};
-use crate::ops::common::reduction::converted::halves_in_f32;
 use crate::ops::common::reduction::rank::{TopK, arg_extreme};
 use crate::ops::common::reduction::segment;
-use crate::ops::{OpDef, Prepare, PrepareFn, Step};
+use crate::ops::{OpDef, Prepare, PrepareFn, Step, halves_in_f32, on_floats};
 use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tfl.arg_max", |op| arg_extreme(op, true)),
     OpDef::new("tfl.arg_min", |op| arg_extreme(op, false)),
-    OpDef::new("tfl.cumsum", |op| on_reals(op, |op| cumulative(op, Combiner::Add))),
+    OpDef::new("tfl.cumsum", |op| on_floats(op, |op| cumulative(op, Combiner::Add))),
     OpDef::new("tfl.reduce_all", |op| fold(op, Combiner::And)),
     OpDef::new("tfl.reduce_any", |op| fold(op, Combiner::Or)),
     OpDef::new("tfl.reduce_max", |op| on_order(op, |op| fold(op, Combiner::Greater))),
     OpDef::new("tfl.reduce_min", |op| on_order(op, |op| fold(op, Combiner::Less))),
     OpDef::new("tfl.reduce_prod", reduce_prod),
-    OpDef::new("tfl.segment_sum", |op| on_reals(op, |op| segment::sorted(op, Combiner::Add, false))),
+    OpDef::new("tfl.segment_sum", |op| on_floats(op, |op| segment::sorted(op, Combiner::Add, false))),
     OpDef::new("tfl.topk_v2", topk_v2),
     OpDef::new("tfl.unsorted_segment_max", |op| on_order(op, |op| segment::unsorted(op, Combiner::Greater))),
     OpDef::new("tfl.unsorted_segment_min", |op| on_order(op, |op| segment::unsorted(op, Combiner::Less))),
-    OpDef::new("tfl.unsorted_segment_prod", |op| on_reals(op, |op| segment::unsorted(op, Combiner::Multiply))),
-    OpDef::new("tfl.unsorted_segment_sum", |op| on_reals(op, |op| segment::unsorted(op, Combiner::Add))),
+    OpDef::new("tfl.unsorted_segment_prod", |op| on_floats(op, |op| segment::unsorted(op, Combiner::Multiply))),
+    OpDef::new("tfl.unsorted_segment_sum", |op| on_floats(op, |op| segment::unsorted(op, Combiner::Add))),
 ];
 
 /// How the first operand and the first result are quantized.
@@ -51,16 +49,11 @@ impl Types {
     }
 }
 
-/// For an op that has no integer kernel.
-pub(super) fn on_reals(op: &mut Prepare, inner: PrepareFn) -> Result<Step> {
-    if let Types::Plain = Types::of(op)? { inner(op) } else { via_float(op, inner) }
-}
-
 /// For an op that only picks elements, and so runs on stored integers if their meaning stays the same.
 fn on_order(op: &mut Prepare, inner: PrepareFn) -> Result<Step> {
     match Types::of(op)? {
         Types::Quantized(from, to) if (from.scale, from.zero_point) == (to.scale, to.zero_point) => inner(op),
-        _ => on_reals(op, inner),
+        _ => on_floats(op, inner),
     }
 }
 
@@ -86,7 +79,7 @@ fn reduce_prod(op: &mut Prepare) -> Result<Step> {
             let product = QuantizedProduct::new(from, to, reduction.count());
             Ok(Step::unary(move |input, out| product.run(&reduction, kind, input.bytes(), out.bytes_mut())))
         }
-        _ => on_reals(op, |op| halves_in_f32(op, |op| fold(op, Combiner::Multiply))),
+        _ => on_floats(op, |op| halves_in_f32(op, |op| fold(op, Combiner::Multiply))),
     }
 }
 

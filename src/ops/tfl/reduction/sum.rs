@@ -5,11 +5,11 @@ use kernels::reduction::{Combiner, SumRescale, sum_stored};
 use kernels::requantize::Rounding;
 
 use super::reduce::{Types, fold};
-use crate::eval::{Rule, via_float};
+use crate::eval::Rule;
 use crate::ops::common::reduction::axes::{self, Reduced};
 use crate::ops::common::rounding::named_rounding;
 use crate::ops::common::scratch::ScratchTensor;
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::{OpDef, Prepare, Step, via_float};
 use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] =

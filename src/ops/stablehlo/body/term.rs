@@ -5,10 +5,10 @@ use kernels::reduction::Combiner;
 
 use crate::ir::{Block, Function, Op, ValueId};
 use crate::ops::Role;
-use crate::ops::common::elementwise::binary_op;
+use crate::ops::stablehlo::elementwise::DIRECTIONS;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Term {
+pub(in crate::ops::stablehlo) enum Term {
     Argument(usize),
     PositiveZero,
     PositiveNan,
@@ -29,7 +29,7 @@ fn select(condition: Term, on_true: Term, on_false: Term) -> Term {
 }
 
 fn is_select(op: &Op) -> bool {
-    matches!(op.name.as_str(), "stablehlo.select" | "mhlo.select")
+    mnemonic(&op.name) == Some("select")
 }
 
 fn is_constant(op: &Op) -> bool {
@@ -37,14 +37,14 @@ fn is_constant(op: &Op) -> bool {
 }
 
 /// A comparison of two arguments.
-pub(super) struct Comparison {
+pub(in crate::ops::stablehlo) struct Comparison {
     pub direction: Direction,
     pub arguments: [usize; 2],
     pub floats: Floats,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Floats {
+pub(in crate::ops::stablehlo) enum Floats {
     /// Only `NE` holds for NaN.
     Partial,
     Total,
@@ -137,4 +137,44 @@ impl Term {
             select(keeps_index, Term::Argument(1), Term::Argument(3)),
         ]
     }
+}
+
+/// What a binary StableHLO op computes, comparisons included.
+fn binary_op(op: &Op) -> Option<BinaryOp> {
+    let mnemonic = mnemonic(&op.name)?;
+    if mnemonic != "compare" {
+        return named(mnemonic);
+    }
+    let text = |name| op.attributes.get(name)?.as_str();
+    let written = text("comparison_direction")?;
+    let direction = DIRECTIONS.iter().find(|case| case.0 == written)?.1;
+    let is_total = text("compare_type") == Some("TOTALORDER");
+    Some(if is_total { BinaryOp::CompareTotal(direction) } else { BinaryOp::Compare(direction) })
+}
+
+/// The name of a StableHLO or mhlo op without its dialect.
+fn mnemonic(name: &str) -> Option<&str> {
+    name.strip_prefix("stablehlo.").or_else(|| name.strip_prefix("mhlo."))
+}
+
+/// A binary op that has no attributes.
+fn named(mnemonic: &str) -> Option<BinaryOp> {
+    Some(match mnemonic {
+        "add" => BinaryOp::Add,
+        "subtract" => BinaryOp::Subtract,
+        "multiply" => BinaryOp::Multiply,
+        "divide" => BinaryOp::Divide,
+        "remainder" => BinaryOp::Remainder,
+        "maximum" => BinaryOp::Maximum,
+        "minimum" => BinaryOp::Minimum,
+        "power" => BinaryOp::Power,
+        "atan2" => BinaryOp::Atan2,
+        "and" => BinaryOp::And,
+        "or" => BinaryOp::Or,
+        "xor" => BinaryOp::Xor,
+        "shift_left" => BinaryOp::ShiftLeft,
+        "shift_right_arithmetic" => BinaryOp::ShiftRightArithmetic,
+        "shift_right_logical" => BinaryOp::ShiftRightLogical,
+        _ => return None,
+    })
 }

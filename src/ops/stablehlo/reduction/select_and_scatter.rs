@@ -2,13 +2,12 @@
 
 use kernels::reduction::{Along, Fold, Window};
 
-use super::body::{Body, Comparator, common_shape, tensors};
 use crate::Result;
 use crate::error::ensure;
 use crate::eval::Context;
-use crate::ops::common::reduction::converted::converted;
 use crate::ops::common::window::{WindowLists, output_shape, padding_attribute};
-use crate::ops::{OpDef, Prepare, Step};
+use crate::ops::stablehlo::body::{Comparator, ScalarBody, common_shape, tensors};
+use crate::ops::{Bridge, OpDef, Prepare, Step};
 
 pub(super) const OPS: &[OpDef] = &[OpDef::new("stablehlo.select_and_scatter", select_and_scatter)];
 
@@ -17,11 +16,11 @@ fn select_and_scatter(op: &mut Prepare) -> Result<Step> {
     let agree = source.element() == operand.element() && start.element() == operand.element();
     ensure!(agree, "expected operands of one element type, found {operand}, {source} and {start}");
     ensure!(start.rank() == 0, "expected a scalar as the initial value, found {start}");
-    let element = Body::region(op, 1)?.expect_reducer(&[source])?.remove(0);
+    let element = ScalarBody::region(op, 1)?.expect_reducer(&[source])?.remove(0);
     if element == *operand.element() {
         return scatter_promoted(op);
     }
-    converted(op, scatter_promoted, &[(1, element.clone()), (2, element)], None)
+    Bridge::of(op).operand(1, element.clone()).operand(2, element).prepare(op, scatter_promoted)
 }
 
 /// The source and the initial value have the type of the `scatter` body.
@@ -29,7 +28,7 @@ fn scatter_promoted(op: &mut Prepare) -> Result<Step> {
     let [operand, source, _] = op.operands()?;
     let inputs = [operand];
     let shape = common_shape(&inputs)?;
-    let (select, scatter) = (Comparator::new(Body::region(op, 0)?, &inputs)?, Body::region(op, 1)?);
+    let (select, scatter) = (Comparator::new(ScalarBody::region(op, 0)?, &inputs)?, ScalarBody::region(op, 1)?);
     let strides = op.attr_or("window_strides", Vec::new())?;
     let lists = WindowLists { strides, padding: padding_attribute(op)?, ..WindowLists::default() };
     let slides = lists.positive_slides(shape, &op.attr_or("window_dimensions", Vec::new())?)?;
@@ -60,7 +59,13 @@ fn scatter_promoted(op: &mut Prepare) -> Result<Step> {
     }))
 }
 
-fn accumulate(context: &mut Context, body: &Body, fold: Option<&Fold>, sum: &mut [u8], term: &[u8]) -> Result<()> {
+fn accumulate(
+    context: &mut Context,
+    body: &ScalarBody,
+    fold: Option<&Fold>,
+    sum: &mut [u8],
+    term: &[u8],
+) -> Result<()> {
     let Some(fold) = fold else { return body.apply(context, [&*sum.to_vec(), term], sum) };
     fold.apply(Along::Columns, term, sum);
     Ok(())

@@ -1,0 +1,59 @@
+//! Bodies that put elements in order.
+
+use kernels::reduction::{Nan, Order};
+
+use super::ScalarBody;
+use super::term::{Comparison, Floats, Term};
+use crate::eval::Context;
+use crate::tensor::{Element, Spec, check_memory};
+use crate::{DType, Result, Tensor};
+
+/// The sort keys of a tensor.
+pub(in crate::ops::stablehlo) fn keys(order: Order, tensor: &Tensor) -> Result<Vec<u64>> {
+    check_memory(tensor.len().saturating_mul(size_of::<u64>()), "the list of sort keys")?;
+    let mut keys = vec![0; tensor.len()];
+    order.keys(tensor.bytes(), &mut keys);
+    Ok(keys)
+}
+
+/// The order of the values of a type, if its bytes alone give it.
+pub(in crate::ops::stablehlo) fn order_of(element: &Element, descending: bool, nan: Nan) -> Option<Order> {
+    let kind = element.dtype.kind().ok().filter(|kind| !kind.is_complex() && element.quant.is_none())?;
+    Some(Order { kind, descending, nan })
+}
+
+/// A body that takes two elements of each input, and returns a boolean.
+pub(in crate::ops::stablehlo) struct Comparator {
+    body: ScalarBody,
+    /// Set if the body is one comparison of the two elements of an input.
+    known: Option<(Comparison, Order)>,
+}
+
+impl Comparator {
+    pub fn new(body: ScalarBody, inputs: &[Spec]) -> Result<Comparator> {
+        let pairs: Vec<Element> = inputs.iter().flat_map(|input| [input.element(); 2]).cloned().collect();
+        body.expect(&pairs, &[DType::Bool.into()])?;
+        let known = body.terms.first().and_then(Term::comparison).and_then(|comparison| {
+            let [lhs, rhs] = comparison.arguments;
+            let nan = if comparison.floats == Floats::Total { Nan::BySign } else { Nan::Last };
+            Some((comparison, order_of(&pairs[lhs], false, nan).filter(|_| lhs / 2 == rhs / 2)?))
+        });
+        Ok(Comparator { body, known })
+    }
+
+    /// The comparator as a test of two positions in `inputs`.
+    pub fn on<'a>(&'a self, inputs: &'a [&Tensor]) -> Result<impl Fn(&mut Context, [usize; 2]) -> Result<bool> + 'a> {
+        let keys = self.known.as_ref().map(|(comparison, order)| keys(*order, inputs[comparison.arguments[0] / 2]));
+        let keys = keys.transpose()?.unwrap_or_default();
+        Ok(move |context: &mut Context, positions: [usize; 2]| {
+            if let Some((comparison, order)) = &self.known {
+                let [lhs, rhs] = comparison.arguments.map(|argument| keys[positions[argument % 2]]);
+                let is_ordered = comparison.floats != Floats::Partial || !(order.is_nan(lhs) || order.is_nan(rhs));
+                return Ok(comparison.direction.holds(is_ordered.then(|| lhs.cmp(&rhs))));
+            }
+            let mut holds = [0];
+            self.body.apply(context, inputs.iter().flat_map(|input| positions.map(|at| input.item(at))), &mut holds)?;
+            Ok(holds != [0])
+        })
+    }
+}
