@@ -14,20 +14,41 @@ fn best(mut work: impl FnMut()) -> f64 {
     (0..7).map(time).fold(f64::INFINITY, f64::min)
 }
 
+/// Reads, plans and runs a program of one argument.
+fn time(text: &str, argument: &Tensor) -> f64 {
+    best(|| {
+        let entry = Program::from_bytes("scaling.mlir", text.as_bytes()).unwrap().function(None).unwrap();
+        entry.plan(&Options::default()).unwrap().session().run(&[argument.clone().into()]).unwrap();
+    })
+}
+
 /// Reads, plans and runs a chain of `ops` additions.
 fn chain(ops: usize) -> f64 {
     let body: String = (0..ops).map(|n| format!("%{} = stablehlo.add %{n}, %0 : tensor<4xf32>\n", n + 1)).collect();
     let text =
         format!("func.func @main(%0: tensor<4xf32>) -> tensor<4xf32> {{\n{body}return %{ops} : tensor<4xf32>\n}}");
-    best(|| {
-        let entry = Program::from_bytes("chain.mlir", text.as_bytes()).unwrap().function(None).unwrap();
-        entry
-            .plan(&Options::default())
-            .unwrap()
-            .session()
-            .run(&[Tensor::from_slice(&[4], &[1.0f32; 4]).unwrap().into()])
-            .unwrap();
-    })
+    time(&text, &Tensor::from_slice(&[4], &[1.0f32; 4]).unwrap())
+}
+
+/// Fills a TensorList of `items`, one in each turn of a loop.
+fn list(items: i32) -> f64 {
+    let text = r#"
+        !list = tensor<!tf_type.variant<tensor<i32>>>
+        func.func @main(%n: tensor<i32>) -> tensor<i32> {
+          %any = arith.constant dense<-1> : tensor<i32>
+          %one = arith.constant dense<1> : tensor<i32>
+          %empty = "tf.TensorListReserve"(%any, %n) : (tensor<i32>, tensor<i32>) -> !list
+          %last:2 = stablehlo.while(%i = %n, %list = %empty) : tensor<i32>, !list cond {
+            %go = stablehlo.compare GE, %i, %one : (tensor<i32>, tensor<i32>) -> tensor<i1>
+            stablehlo.return %go : tensor<i1>
+          } do {
+            %j = stablehlo.subtract %i, %one : tensor<i32>
+            %next = "tf.TensorListSetItem"(%list, %j, %j) : (!list, tensor<i32>, tensor<i32>) -> !list
+            stablehlo.return %j, %next : tensor<i32>, !list
+          }
+          return %last#0 : tensor<i32>
+        }"#;
+    time(text, &Tensor::from_slice(&[], &[items]).unwrap())
 }
 
 fn main() {
@@ -41,4 +62,8 @@ fn main() {
     println!("hex constants parse at {:.0} MB/s (target: 100 or more)", text.len() as f64 / seconds / 1e6);
     let (small, large) = (chain(10_000), chain(100_000));
     println!("100,000 ops cost {:.1} times 10,000 (target: 12 or less), {:.2} µs each", large / small, large * 10.0);
+    println!(
+        "a list of 100,000 items costs {:.1} times one of 10,000 (target: 20 or less)",
+        list(100_000) / list(10_000)
+    );
 }

@@ -1,6 +1,7 @@
 //! The evaluator. A [`Plan`] is immutable and shared; a [`Session`] holds the state.
 
 mod context;
+mod list;
 mod machine;
 mod modes;
 mod node;
@@ -13,6 +14,7 @@ mod session;
 mod value;
 
 pub(crate) use context::{Context, Fork};
+pub use list::List;
 pub(crate) use modes::prepare_on;
 pub(crate) use node::Callee;
 pub(crate) use observer::{Flow, Observer, Site};
@@ -20,4 +22,4 @@ pub use options::{Mode, Options};
 pub use profile::Profile;
 pub(crate) use profile::{Builtin, Rule};
 pub use session::{Plan, Session};
-pub use value::{List, Value};
+pub use value::Value;

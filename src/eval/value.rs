@@ -4,9 +4,9 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+use super::List;
 use crate::error::{ensure, invalid};
-use crate::ir::{Dims, ElementType, Type};
-use crate::tensor::Element;
+use crate::ir::{ElementType, Type};
 use crate::{Result, Tensor};
 
 /// An argument, a result or an intermediate value. Clones share their data.
@@ -28,24 +28,6 @@ pub enum Value {
     Resource(Arc<str>),
     /// Something that only the ops of one family understand.
     Opaque(Arc<dyn Any + Send + Sync>),
-}
-
-/// A TensorList. It is a value: ops make changed copies.
-#[derive(Clone, Debug)]
-pub struct List {
-    pub(crate) element: Element,
-    /// What is known of the shape of every item.
-    pub(crate) dims: Dims,
-    /// `None` is an item that was reserved and never set.
-    pub(crate) items: Vec<Option<Tensor>>,
-    pub(crate) max_len: Option<usize>,
-}
-
-impl List {
-    /// The items; `None` where one was reserved and never set.
-    pub fn items(&self) -> &[Option<Tensor>] {
-        &self.items
-    }
 }
 
 impl Value {

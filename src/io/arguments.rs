@@ -1,7 +1,6 @@
 //! Matching arrays and literals to the arguments of a function.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::{Array, Arrays, read_npy};
 use crate::error::{ensure, invalid};
@@ -59,7 +58,9 @@ impl List {
         let element =
             declared.or_else(|| items.first().map(|item| item.spec().element().clone())).unwrap_or(DType::F32.into());
         let dims = ty.content().and_then(|item| item.as_tensor()?.dims.clone());
-        Value::List(Arc::new(List { element, dims, items: items.into_iter().map(Some).collect(), max_len: None }))
+        let mut list = List::new(element, dims);
+        list.items.extend(items.into_iter().map(Some));
+        list.into()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Modules, functions, ops and values.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -127,6 +127,8 @@ pub(crate) struct Module {
     pub chunk: Option<Range<usize>>,
     /// Built on the first look-up.
     pub symbols: OnceLock<HashMap<String, usize>>,
+    /// Likewise.
+    pub op_names: OnceLock<HashSet<String>>,
 }
 
 impl Module {
@@ -135,6 +137,16 @@ impl Module {
         let index =
             || self.functions.iter().enumerate().rev().map(|(at, function)| (function.name.clone(), at)).collect();
         self.symbols.get_or_init(index).get(name).copied()
+    }
+
+    /// Whether any function has an op called `name`.
+    pub fn has_op(&self, name: &str) -> bool {
+        let index = || {
+            let mut names = HashSet::new();
+            self.functions.iter().for_each(|function| function.body.walk(&mut |op| _ = names.insert(op.name.as_str())));
+            names.into_iter().map(String::from).collect()
+        };
+        self.op_names.get_or_init(index).contains(name)
     }
 
     pub fn place(&self, location: &Location) -> Place {

@@ -36,11 +36,7 @@ fn probe(op: &mut Prepare) -> Result<Step> {
     let ([_], id) = (op.operands()?, op.attr::<&str>("probe_id")?.to_owned());
     check_types(op, "the results", &op.declared, &op.operand_types())?;
     // Values are kept only if something asks for them, so that a probe in a long loop costs no memory.
-    let mut is_read = false;
-    for function in &op.module().functions {
-        function.body.walk(&mut |other| is_read |= other.name == "check.expect_serialized_eq");
-    }
-    if !is_read {
+    if !op.module().has_op("check.expect_serialized_eq") {
         return Ok(Step::forward([0]));
     }
     Ok(Step::general(move |context, operands| {

@@ -1,7 +1,5 @@
 //! TensorLists, as `list_kernels.h` treats them.
 
-use std::sync::Arc;
-
 use crate::error::{ensure, invalid};
 use crate::eval::List;
 use crate::ir::{Attribute, Dims, ElementType, Type};
@@ -33,13 +31,10 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::general("tf.TensorListStack", stack),
 ];
 
-/// About the bytes that an item takes beside its elements.
-const ITEM_OVERHEAD: usize = 192;
-
-impl From<List> for Value {
-    fn from(list: List) -> Value {
-        Value::List(Arc::new(list))
-    }
+fn check_len(len: usize) -> Result<()> {
+    /// About the bytes that an item takes beside its elements.
+    const ITEM_OVERHEAD: usize = 192;
+    check_memory(len.saturating_mul(ITEM_OVERHEAD), format_args!("a list of {len} items"))
 }
 
 fn list(value: &Value) -> Result<&List> {
@@ -75,10 +70,6 @@ fn known(shape: &[usize]) -> Dims {
 }
 
 impl List {
-    fn new(element: Element, dims: Dims) -> List {
-        List { element, dims, items: Vec::new(), max_len: None }
-    }
-
     fn item_type(&self, dims: &Dims) -> Type {
         Type::tensor(dims.clone(), self.element.clone())
     }
@@ -92,8 +83,9 @@ impl List {
     }
 
     fn set_len(&mut self, len: usize) -> Result<()> {
-        check_memory(len.saturating_mul(ITEM_OVERHEAD), format_args!("a list of {len} items"))?;
-        self.items.resize(len, None);
+        check_len(len)?;
+        (len..self.items.len()).for_each(|_| _ = self.items.drop_last_mut());
+        self.items.extend((self.items.len()..len).map(|_| None));
         Ok(())
     }
 
@@ -109,7 +101,7 @@ impl List {
         let fits = item.dtype() == self.element.dtype && ty.admits(item.shape());
         ensure!(fits, "cannot put {} in a list of {ty}", item.spec());
         self.set_len(self.items.len().max(position.saturating_add(1)))?;
-        self.items[position] = Some(item);
+        self.items.set_mut(position, Some(item));
         Ok(())
     }
 
@@ -165,8 +157,9 @@ fn declared_element(op: &Prepare) -> Result<Element> {
 fn empty(op: &mut Prepare) -> Result<Step> {
     let element = declared_element(op)?;
     pure(op, 2, move |operands| {
-        let max_len = integer(&operands[1])?.try_into().ok();
-        Ok(List { max_len, ..List::new(element.clone(), dims(&operands[0])?) }.into())
+        let mut list = List::new(element.clone(), dims(&operands[0])?);
+        list.max_len = integer(&operands[1])?.try_into().ok();
+        Ok(list.into())
     })
 }
 
@@ -181,11 +174,11 @@ fn reserve(op: &mut Prepare) -> Result<Step> {
 
 fn from_tensor(operands: &[Value]) -> Result<Value> {
     let tensor = operands[0].tensor()?;
-    let (rows, mut list) = (
+    let (rows, list) = (
         tensor.shape().first().map_or(0, |&rows| rows),
         List::new(tensor.spec().element().clone(), dims(&operands[1])?),
     );
-    list.set_len(rows)?;
+    check_len(rows)?;
     list.scatter(tensor, (0..rows).map(|row| row as i64))
 }
 
@@ -207,7 +200,7 @@ fn split(operands: &[Value]) -> Result<Value> {
     for length in lengths {
         let end = start.saturating_add(count(length)?);
         ensure!(end <= rows, "the lengths add up to more than the {rows} rows");
-        list.items.push(Some(cut(tensor, 0, start..end)?));
+        list.items.push_back_mut(Some(cut(tensor, 0, start..end)?));
         start = end;
     }
     ensure!(start == rows, "the lengths add up to {start}, but there are {rows} rows");
@@ -247,7 +240,7 @@ fn pop_back(op: &mut Prepare) -> Result<Step> {
         let mut list = list(&operands[0])?.clone();
         let last =
             list.get(list.items.len().checked_sub(1).ok_or_else(|| invalid!("the list is empty"))?, &operands[1])?;
-        list.items.pop();
+        list.items.drop_last_mut();
         Ok(vec![list.into(), last.into()])
     }))
 }

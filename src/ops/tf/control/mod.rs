@@ -3,6 +3,7 @@
 mod assertion;
 mod embedded;
 mod list;
+mod map;
 mod resource;
 mod structured;
 mod tfr;
@@ -12,4 +13,4 @@ pub(in crate::ops) use tfr::composite;
 use crate::ops::Family;
 
 pub(in crate::ops) const OPS: Family =
-    &[assertion::OPS, embedded::OPS, list::OPS, resource::OPS, structured::OPS, tfr::OPS];
+    &[assertion::OPS, embedded::OPS, list::OPS, map::OPS, resource::OPS, structured::OPS, tfr::OPS];

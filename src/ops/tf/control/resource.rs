@@ -1,18 +1,15 @@
-//! Variables, hash tables and tensor maps.
-
-use std::collections::HashMap;
-use std::sync::Arc;
+//! Variables and hash tables.
 
 use kernels::elementwise::BinaryOp;
 
-use crate::error::{ensure, invalid, unsupported};
+use crate::error::{ensure, unsupported};
 use crate::ir::{Attribute, Attributes};
 use crate::ops::common::control::table::{self, Table};
-use crate::ops::common::control::{pure, variable};
+use crate::ops::common::control::variable;
 use crate::ops::common::elementwise::binary_function;
 use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::Spec;
-use crate::{DType, Result, Tensor, Value};
+use crate::{DType, Result, Tensor};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::general("tf.VarHandleOp", variable::handle),
@@ -33,12 +30,6 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::general("tf.LookupTableInsertV2", |op| change_table(op, 3)),
     OpDef::general("tf.LookupTableRemoveV2", |op| change_table(op, 2)),
     OpDef::general("tf.LookupTableSizeV2", |op| table::size(op, &[])),
-    OpDef::general("tf.EmptyTensorMap", |_| Ok(Step::Constant(vec![Map::default().into()]))),
-    OpDef::general("tf.TensorMapErase", |op| on_map(op, 2, Map::erase)),
-    OpDef::general("tf.TensorMapHasKey", |op| on_map(op, 2, Map::has_key)),
-    OpDef::general("tf.TensorMapInsert", |op| on_map(op, 3, Map::insert)),
-    OpDef::general("tf.TensorMapLookup", |op| on_map(op, 2, Map::look_up)),
-    OpDef::general("tf.TensorMapSize", |op| on_map(op, 1, |map, _| Ok(Tensor::scalar(DType::I32, map.0.len()).into()))),
 ];
 
 fn update(op: &mut Prepare, arithmetic: BinaryOp) -> Result<Step> {
@@ -115,52 +106,4 @@ fn change_table(op: &mut Prepare, operands: usize) -> Result<Step> {
         }
         Ok(Vec::new())
     }))
-}
-
-/// A map from tensors to values. It is a value itself: ops make changed copies.
-#[derive(Clone, Default)]
-struct Map(HashMap<Key, Value>);
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Key(DType, Vec<usize>, Vec<u8>);
-
-impl Key {
-    fn of(value: &Value) -> Result<Key> {
-        value.tensor().map(|tensor| Key(tensor.dtype(), tensor.shape().to_vec(), tensor.bytes().to_vec()))
-    }
-}
-
-impl From<Map> for Value {
-    fn from(map: Map) -> Value {
-        Value::Opaque(Arc::new(map))
-    }
-}
-
-impl Map {
-    fn has_key(&self, operands: &[Value]) -> Result<Value> {
-        Ok(Tensor::scalar(DType::Bool, self.0.contains_key(&Key::of(&operands[1])?)).into())
-    }
-
-    fn look_up(&self, operands: &[Value]) -> Result<Value> {
-        self.0.get(&Key::of(&operands[1])?).cloned().ok_or_else(|| invalid!("the map has no such key"))
-    }
-
-    fn insert(&self, operands: &[Value]) -> Result<Value> {
-        let mut map = self.clone();
-        map.0.insert(Key::of(&operands[1])?, operands[2].clone());
-        Ok(map.into())
-    }
-
-    fn erase(&self, operands: &[Value]) -> Result<Value> {
-        let mut map = self.clone();
-        ensure!(map.0.remove(&Key::of(&operands[1])?).is_some(), "the map has no such key");
-        Ok(map.into())
-    }
-}
-
-fn on_map(op: &mut Prepare, operands: usize, body: fn(&Map, &[Value]) -> Result<Value>) -> Result<Step> {
-    pure(op, operands, move |operands| {
-        let map = if let Value::Opaque(any) = &operands[0] { any.downcast_ref() } else { None };
-        body(map.ok_or_else(|| invalid!("expected a map, found {}", operands[0]))?, operands)
-    })
 }

@@ -1,0 +1,47 @@
+//! TensorLists as values.
+
+use std::sync::{Arc, OnceLock};
+
+use rpds::VectorSync;
+
+use super::Value;
+use crate::Tensor;
+use crate::ir::Dims;
+use crate::tensor::Element;
+
+/// A TensorList. It is a value: ops make changed copies.
+#[derive(Debug)]
+pub struct List {
+    pub(crate) element: Element,
+    /// What is known of the shape of every item.
+    pub(crate) dims: Dims,
+    /// `None` is an item that was reserved and never set. Copies share all that they have not changed,
+    /// so a loop that sets each item in turn does not take quadratic time.
+    pub(crate) items: VectorSync<Option<Tensor>>,
+    pub(crate) max_len: Option<usize>,
+    /// The items in a row, once [`List::items`] has asked for them.
+    contiguous: OnceLock<Vec<Option<Tensor>>>,
+}
+
+impl List {
+    pub(crate) fn new(element: Element, dims: Dims) -> List {
+        List { element, dims, items: VectorSync::new_sync(), max_len: None, contiguous: OnceLock::new() }
+    }
+
+    /// The items; `None` where one was reserved and never set.
+    pub fn items(&self) -> &[Option<Tensor>] {
+        self.contiguous.get_or_init(|| self.items.iter().cloned().collect())
+    }
+}
+
+impl Clone for List {
+    fn clone(&self) -> List {
+        List { items: self.items.clone(), max_len: self.max_len, ..List::new(self.element.clone(), self.dims.clone()) }
+    }
+}
+
+impl From<List> for Value {
+    fn from(list: List) -> Value {
+        Value::List(Arc::new(list))
+    }
+}

@@ -1,0 +1,66 @@
+//! TensorMaps.
+
+use std::sync::Arc;
+
+use rpds::HashTrieMapSync;
+
+use crate::error::invalid;
+use crate::ops::common::control::pure;
+use crate::ops::{OpDef, Prepare, Step};
+use crate::{DType, Result, Tensor, Value};
+
+pub(super) const OPS: &[OpDef] = &[
+    OpDef::general("tf.EmptyTensorMap", |_| Ok(Step::Constant(vec![Map::default().into()]))),
+    OpDef::general("tf.TensorMapErase", |op| on_map(op, 2, Map::erase)),
+    OpDef::general("tf.TensorMapHasKey", |op| on_map(op, 2, Map::has_key)),
+    OpDef::general("tf.TensorMapInsert", |op| on_map(op, 3, Map::insert)),
+    OpDef::general("tf.TensorMapLookup", |op| on_map(op, 2, Map::look_up)),
+    OpDef::general("tf.TensorMapSize", |op| {
+        on_map(op, 1, |map, _| Ok(Tensor::scalar(DType::I32, map.0.size()).into()))
+    }),
+];
+
+/// A map from tensors to values. It is a value itself: ops make changed copies, which share the rest.
+#[derive(Default)]
+struct Map(HashTrieMapSync<Key, Value>);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key(DType, Vec<usize>, Vec<u8>);
+
+impl Key {
+    fn of(value: &Value) -> Result<Key> {
+        value.tensor().map(|tensor| Key(tensor.dtype(), tensor.shape().to_vec(), tensor.bytes().to_vec()))
+    }
+}
+
+impl From<Map> for Value {
+    fn from(map: Map) -> Value {
+        Value::Opaque(Arc::new(map))
+    }
+}
+
+impl Map {
+    fn has_key(&self, operands: &[Value]) -> Result<Value> {
+        Ok(Tensor::scalar(DType::Bool, self.0.contains_key(&Key::of(&operands[1])?)).into())
+    }
+
+    fn look_up(&self, operands: &[Value]) -> Result<Value> {
+        self.0.get(&Key::of(&operands[1])?).cloned().ok_or_else(|| invalid!("the map has no such key"))
+    }
+
+    fn insert(&self, operands: &[Value]) -> Result<Value> {
+        Ok(Map(self.0.insert(Key::of(&operands[1])?, operands[2].clone())).into())
+    }
+
+    fn erase(&self, operands: &[Value]) -> Result<Value> {
+        self.look_up(operands)?;
+        Ok(Map(self.0.remove(&Key::of(&operands[1])?)).into())
+    }
+}
+
+fn on_map(op: &mut Prepare, operands: usize, body: fn(&Map, &[Value]) -> Result<Value>) -> Result<Step> {
+    pure(op, operands, move |operands| {
+        let map = if let Value::Opaque(any) = &operands[0] { any.downcast_ref() } else { None };
+        body(map.ok_or_else(|| invalid!("expected a map, found {}", operands[0]))?, operands)
+    })
+}
