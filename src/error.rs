@@ -103,6 +103,16 @@ macro_rules! unsupported {
     ($($message:tt)+) => { $crate::Error::new($crate::ErrorKind::Unsupported, format_args!($($message)+)) };
 }
 
+/// Builds an error for a check that fails (exit status 1).
+macro_rules! mismatch {
+    ($($message:tt)+) => { $crate::Error::new($crate::ErrorKind::Mismatch, format_args!($($message)+)) };
+}
+
+/// Builds an error for input past a stated limit (exit status 2).
+macro_rules! limit {
+    ($($message:tt)+) => { $crate::Error::new($crate::ErrorKind::Limit, format_args!($($message)+)) };
+}
+
 /// Returns an [`invalid!`] error unless the condition holds.
 macro_rules! ensure {
     ($condition:expr, $($message:tt)+) => {{
@@ -113,4 +123,8 @@ macro_rules! ensure {
     }};
 }
 
-pub(crate) use {ensure, invalid, unsupported};
+pub(crate) use ensure;
+pub(crate) use invalid;
+pub(crate) use limit;
+pub(crate) use mismatch;
+pub(crate) use unsupported;

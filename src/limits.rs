@@ -1,6 +1,7 @@
 //! The limits that hold for every input. `docs/limits.md` explains them.
 
-use crate::{Error, ErrorKind, Result};
+use crate::Result;
+use crate::error::limit;
 
 pub(crate) const MAX_NESTING: usize = 256;
 pub(crate) const MAX_RANK: usize = 64;
@@ -12,12 +13,12 @@ pub(crate) fn check_nesting(depth: usize) -> Result<()> {
     if depth <= MAX_NESTING {
         return Ok(());
     }
-    Err(Error::new(ErrorKind::Limit, format_args!("nesting is deeper than the limit of {MAX_NESTING}")))
+    Err(limit!("nesting is deeper than the limit of {MAX_NESTING}"))
 }
 
 pub(crate) fn check_rank(rank: usize) -> Result<()> {
     if rank <= MAX_RANK {
         return Ok(());
     }
-    Err(Error::new(ErrorKind::Limit, format_args!("rank {rank} is past the limit of {MAX_RANK}")))
+    Err(limit!("rank {rank} is past the limit of {MAX_RANK}"))
 }

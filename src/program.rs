@@ -1,6 +1,7 @@
 //! A loaded file, and the choice of a function in it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -108,6 +109,13 @@ impl Program {
         }
     }
 
+    /// The functions of each name, in file order.
+    pub(crate) fn by_name(&self) -> HashMap<String, Vec<EntryPoint>> {
+        let mut found: HashMap<_, Vec<_>> = HashMap::new();
+        self.functions().for_each(|entry| found.entry(entry.name().into()).or_default().push(entry));
+        found
+    }
+
     /// Each chunk as a program of its own, with its text.
     pub(crate) fn chunks(&self) -> impl Iterator<Item = (Program, String)> + '_ {
         self.modules.chunk_by(|a, b| a.chunk.is_some() && a.chunk == b.chunk).map(|modules| {
@@ -150,6 +158,14 @@ pub struct EntryPoint {
 impl PartialEq for EntryPoint {
     fn eq(&self, other: &EntryPoint) -> bool {
         Arc::ptr_eq(&self.module, &other.module) && self.index == other.index
+    }
+}
+
+impl Eq for EntryPoint {}
+
+impl Hash for EntryPoint {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (Arc::as_ptr(&self.module), self.index).hash(state);
     }
 }
 

@@ -412,7 +412,7 @@ func.func @main(%a: tensor<4xf32>) -> tensor<4xf32> {
 // -----
 
 // case: unsorted_boundaries
-// error: 2 not sorted
+// error: 2 expected sorted `boundaries`
 func.func @main(%a: tensor<4xf32>) -> tensor<4xi32> {
   %0 = "tfl.bucketize"(%a) {boundaries = [1.0 : f32, 0.0 : f32]} : (tensor<4xf32>) -> tensor<4xi32>
   return %0 : tensor<4xi32>

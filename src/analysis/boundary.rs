@@ -5,25 +5,6 @@ use crate::ir::Type;
 use crate::tensor::Element;
 use crate::{Plan, Result, Tensor, Value};
 
-impl Tensor {
-    /// The numbers that the elements stand for: dequantized as kernels do it, and complex ones as two parts.
-    pub(crate) fn reals(&self) -> Vec<f64> {
-        match self.quantization() {
-            Some(quant) => {
-                let real = |(position, stored): (usize, crate::tensor::Scalar)| {
-                    f64::from(quant.affine(quant.channel(self.shape(), position)).dequantize(stored.to_i64()))
-                };
-                self.values().enumerate().map(real).collect()
-            }
-            None if self.dtype() == crate::DType::F32 => self.as_slice::<f32>().iter().map(|&x| x.into()).collect(),
-            None if self.dtype().is_complex() => {
-                self.values().flat_map(|value| <[f64; 2]>::from(value.parts())).collect()
-            }
-            None => self.to_f64s(),
-        }
-    }
-}
-
 /// Whether one is quantized and the other is plain integers of its width.
 pub(crate) fn is_storage_of(a: &Element, b: &Element) -> bool {
     a.quant.is_some() != b.quant.is_some()

@@ -91,7 +91,7 @@ impl Costs {
             Ok(Costs { transfers: transfers.collect(), ..meter.costs })
         };
         let (began, mut best) = (Instant::now(), call()?);
-        while {
+        loop {
             let mut next = call()?;
             if next.ops.len() == best.ops.len() {
                 next.ops
@@ -99,10 +99,11 @@ impl Costs {
                     .zip(&best.ops)
                     .for_each(|(next, best)| next.seconds = next.seconds.min(best.seconds));
             }
+            if began.elapsed() >= seconds {
+                return Ok(next);
+            }
             best = next;
-            began.elapsed() < seconds
-        } {}
-        Ok(best)
+        }
     }
 
     pub fn totals(&self, key: impl Fn(&OpCost) -> Option<&str>) -> BTreeMap<String, Total> {
@@ -201,7 +202,7 @@ impl Observer for Meter {
             cost.seconds += (length - inner).max(0.0);
             // An op that runs other ops moves nothing itself.
             if inner == 0.0 {
-                cost.bytes_read += (0..operands.len()).map(|position| size(operands.value(position))).sum::<u64>();
+                cost.bytes_read += operands.values().map(size).sum::<u64>();
                 cost.bytes_written += results.iter().map(size).sum::<u64>();
                 cost.bytes = cost.bytes_read + cost.bytes_written;
             }

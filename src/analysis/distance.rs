@@ -1,5 +1,6 @@
 //! How far apart two tensors of one type are, and whether that is only rounding.
 
+use kernels::elementwise::steps_apart;
 use serde::Serialize;
 
 use crate::tensor::Scalar;
@@ -52,19 +53,8 @@ pub(crate) fn magnitude(tensor: &Tensor) -> f64 {
 /// The share of the largest magnitude that a float may be off by: 1e-5 for f32, and in proportion to epsilon for
 /// others, up to a quarter.
 fn default_share(dtype: DType) -> f64 {
-    let mantissa_bits =
-        dtype.small_float().map_or(if dtype == DType::F64 { 52 } else { 23 }, |format| format.mantissa_bits);
+    let mantissa_bits = dtype.stored_kind().mantissa_bits();
     (1e-5 * kernels::float::power_of_two(23 - mantissa_bits as i32)).min(0.25)
-}
-
-/// The number of floats between two bit patterns.
-fn ulps(dtype: DType, a: &[u8], b: &[u8]) -> u64 {
-    let sign = dtype.small_float().map_or(1 << (dtype.bits() - 1), |format| format.sign_bit().into());
-    let ordered = |bytes: &[u8]| {
-        let bits = bytes.iter().rev().fold(0i128, |word, &byte| word << 8 | i128::from(byte));
-        if bits & sign == 0 { bits } else { sign - bits }
-    };
-    ordered(a).abs_diff(ordered(b)) as u64
 }
 
 impl Distance {
@@ -88,11 +78,10 @@ impl Distance {
                 }
                 (Scalar::Float(x), Scalar::Float(y)) if x.is_nan() && y.is_nan() => continue,
                 (Scalar::Float(x), Scalar::Float(y)) if x.is_finite() && y.is_finite() => {
-                    let step =
-                        scale.grid.map(|grid| f64::from(grid.affine(grid.channel(expected.shape(), position)).scale));
+                    let step = scale.grid.map(|grid| f64::from(grid.affine_at(expected.shape(), position).scale));
                     match step.map(|step| ((x - y).abs() / step).round() as u64) {
                         Some(apart @ 1..) => distance.max_lsb = distance.max_lsb.max(apart),
-                        _ => distance.max_ulp = distance.max_ulp.max(ulps(dtype, a, b)),
+                        _ => distance.max_ulp = distance.max_ulp.max(steps_apart(dtype.stored_kind(), a, b)),
                     }
                     let allowed = match (tolerance.atol, tolerance.rtol) {
                         (None, None) => share * scale.magnitude,

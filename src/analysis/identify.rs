@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::distance::{Distance, Tolerance};
 use super::forcing::{Deviation, Truth, deviations, run_forced};
-use super::values::Steps;
+use super::values::{Steps, named_tensors, watch};
 use crate::error::ensure;
 use crate::eval::{Builtin, Rule, Site, prepare_on};
 use crate::io::Device;
@@ -76,7 +76,7 @@ impl Evidence {
     }
 
     fn gather(site: &Site, operands: &Inputs, truth: &Truth, options: &Options) -> Evidence {
-        let operands: Vec<Value> = (0..operands.len()).map(|position| operands.value(position).clone()).collect();
+        let operands: Vec<Value> = operands.values().cloned().collect();
         let rules = site.prepared.map_or(Vec::new(), |prepared| prepared.rules.clone());
         let mut candidates = vec![Choices::new()];
         for rule in &rules {
@@ -113,10 +113,10 @@ pub(crate) fn identify(
 ) -> Result<Identification> {
     let under = |profile: Profile| Options { profile, ..options.observed() };
     let (function, producers) = (entry.ir(), entry.ir().producers());
-    let recording = entry.plan(&options.observed())?.session().record_last(steps, &mut super::values::watch)?;
+    let recording = entry.plan(&options.observed())?.session().record_last(steps, &mut watch)?;
     let mut truth = Truth::new();
     let returned = function.returned().iter().enumerate().map(|(number, &id)| (format!("result{number}"), id));
-    let stored = super::dump::named_tensors(function, &recording).into_iter().map(|(name, _, id, _)| (name, id));
+    let stored = named_tensors(function, &recording).into_iter().map(|(name, _, id, _)| (name, id));
     for (name, id) in
         stored.chain(returned).filter(|(_, id)| producers.get(id).is_some_and(|op| op.role() != Some(Role::Constant)))
     {

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use crate::error::invalid;
 use crate::eval::{Flow, Site};
-use crate::ir::{Function, Location, Module, Op, ValueId};
-use crate::ops::{self, Inputs, Role};
-use crate::{EntryPoint, Quantization, Result, Session, Tensor, Value};
+use crate::ir::{Function, Location, Module, Op, ValueId, ValueInfo};
+use crate::ops::{Inputs, Role};
+use crate::{EntryPoint, Quantization, Result, Session, Tensor, Value, io};
 
 impl Function {
     /// What files call a value: `tensor12` for a flatbuffer's tensor, and otherwise its name in the text.
     pub(crate) fn key(&self, id: ValueId) -> String {
         match self.value(id) {
-            value if value.tensor_index.is_some() => format!("tensor{}", value.tensor_index.unwrap_or_default()),
+            ValueInfo { tensor_index: Some(index), .. } => format!("tensor{index}"),
             value if value.name.is_empty() => format!("unnamed{}", id.0),
             value => value.name.clone(),
         }
@@ -22,24 +22,6 @@ impl Function {
     /// What people call a value: `tensor12` or `%3`.
     pub(crate) fn label(&self, id: ValueId) -> String {
         format!("{}{}", if self.value(id).tensor_index.is_some() { "" } else { "%" }, self.key(id))
-    }
-
-    /// The ops of the body, without those in regions.
-    pub(crate) fn ops(&self) -> impl Iterator<Item = &Op> {
-        self.entry().into_iter().flat_map(|block| &block.ops).map(|op| &**op)
-    }
-
-    /// The op of the body that gives each value.
-    pub(crate) fn producers(&self) -> HashMap<ValueId, &Op> {
-        self.ops().flat_map(|op| op.results.iter().map(move |&id| (id, op))).collect()
-    }
-
-    pub(crate) fn arguments(&self) -> &[ValueId] {
-        self.entry().map_or(&[], |block| &block.arguments)
-    }
-
-    pub(crate) fn returned(&self) -> &[ValueId] {
-        self.entry().map_or(&[], |block| block.returned())
     }
 
     /// The result of an op of the body, by `%name`, `tensorN`, `N`, a tensor's name, or `resultN`.
@@ -148,8 +130,8 @@ impl Session {
             if site.depth > 0 {
                 return Ok(Flow::Continue);
             }
-            for (position, &id) in site.op.operands.iter().enumerate() {
-                kept.values.entry(id).or_insert_with(|| operands.value(position).clone());
+            for (&id, value) in site.op.operands.iter().zip(operands.values()) {
+                kept.values.entry(id).or_insert_with(|| value.clone());
             }
             kept.values.extend(site.op.results.iter().copied().zip(results.iter().cloned()));
             let dequantized =
@@ -189,8 +171,16 @@ pub(crate) fn watch(_: &Site, _: &Inputs, _: &mut [Value]) -> Result<()> {
     Ok(())
 }
 
-impl Op {
-    pub(crate) fn role(&self) -> Option<Role> {
-        ops::find(&self.name).map(|def| def.role)
-    }
+/// The tensors of a recording in the order of the program, each with its op and a file name of its own.
+pub(crate) fn named_tensors<'a>(
+    function: &'a Function,
+    recording: &'a Recording,
+) -> Vec<(String, &'a str, ValueId, &'a Tensor)> {
+    let arguments = function.arguments().iter().map(|&id| ("argument", id));
+    let results = function.ops().flat_map(|op| op.results.iter().map(|&id| (op.name.as_str(), id)));
+    let mut names = io::UniqueNames::default();
+    let named = arguments
+        .chain(results)
+        .filter_map(|(op, id)| recording.tensor(id).map(|tensor| (names.add(&function.key(id)), op, id, tensor)));
+    named.collect()
 }

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use super::{Inputs, bind_all, from_json, to_json};
-use crate::analysis::compare::{BLOCK, Comparison, Partial, Ranges};
+use crate::analysis::compare::{BLOCK, Calibration, Comparison, Partial, Ranges};
 use crate::analysis::diff::{Settings, pair_up};
 use crate::analysis::distance::Tolerance;
 use crate::analysis::draw::Drawer;
@@ -61,8 +61,8 @@ pub fn calibrate(entry: &EntryPoint, options: &Options, batch: Option<&Inputs>, 
     let mut ranges = Ranges::default();
     earlier.iter().try_for_each(|json| from_json(json).map(|other| ranges.merge(other)))?;
     if let Some(batch) = batch {
-        let plan = Ranges::plan(entry, options)?;
-        samples(&plan, batch)?.iter().try_for_each(|sample| ranges.observe(&plan, sample))?;
+        let calibration = Calibration::new(entry, options)?;
+        samples(&calibration.plan, batch)?.iter().try_for_each(|sample| calibration.observe(sample, &mut ranges))?;
     }
     to_json(&ranges)
 }

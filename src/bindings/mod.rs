@@ -29,7 +29,7 @@ impl Inputs {
 
     fn bind(&self, plan: &Plan) -> Result<Given> {
         let bound = Binder { plan, convert: self.convert }.bind(&self.arrays());
-        bound.map_err(|error| error.at(plan.module().place(&plan.function().location)))
+        bound.map_err(|error| plan.locate(error))
     }
 }
 

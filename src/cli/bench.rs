@@ -44,7 +44,7 @@ struct Benchmark {
 }
 
 fn read_baseline(path: &Path) -> Result<Benchmark> {
-    let text = io::decode_text(&io::read(path)?).map_err(|error| error.about(path.display()))?;
+    let text = io::read_text(path)?;
     serde_json::from_str(&text)
         .map_err(|error| Error::file(path, format_args!("not the output of `bench --json`: {error}")))
 }

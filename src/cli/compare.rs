@@ -6,7 +6,7 @@ use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use super::flags::{InputFlags, Target};
 use super::{Console, broken_chunks};
-use crate::analysis::compare::{BLAME_SAMPLES, Comparison, Ranges, Stream, Summary};
+use crate::analysis::compare::{BLAME_SAMPLES, Calibration, Comparison, Ranges, Stream, Summary};
 use crate::analysis::draw::Drawer;
 use crate::analysis::values::Steps;
 use crate::io::{self, Binder};
@@ -53,8 +53,8 @@ impl Args {
         let comparison = match quantized {
             Some(quantized) => Comparison::of_models(entry, quantized, options)?,
             None if self.calibrate => {
-                let (plan, mut ranges) = (Ranges::plan(entry, options)?, Ranges::default());
-                self.for_each_sample(&plan, &mut |sample| ranges.observe(&plan, &sample))?;
+                let (calibration, mut ranges) = (Calibration::new(entry, options)?, Ranges::default());
+                self.for_each_sample(&calibration.plan, &mut |sample| calibration.observe(&sample, &mut ranges))?;
                 ranges.comparison(entry, options)?
             }
             None => Comparison::of_modes(entry, options)?,
@@ -86,7 +86,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<u8> {
     } else {
         console.out.write_all(summaries.iter().map(Summary::to_string).collect::<Vec<_>>().join("\n").as_bytes())?;
     }
-    let mut outcomes = if function.is_some() { Vec::new() } else { broken_chunks(&file, &program) };
+    let mut outcomes = broken_chunks(&program, function);
     outcomes.extend(summaries.into_iter().map(|Summary { name, status, message, .. }| Outcome {
         file: file.clone(),
         name,

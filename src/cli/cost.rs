@@ -78,7 +78,7 @@ fn print(out: &mut dyn Write, costs: &Costs) -> Result<()> {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<u8> {
     let (program, file) = (Program::load(&args.target.file)?, args.target.name());
-    let mut outcomes = broken_chunks(&file, &program);
+    let mut outcomes = broken_chunks(&program, args.target.function.as_deref());
     let mut listed = Vec::new();
     for entry in program.selected(args.target.function.as_deref())? {
         let costs = measure(&entry, &args.inputs, &console.options);

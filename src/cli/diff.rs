@@ -71,7 +71,7 @@ impl Args {
     /// The pairs to compare, and the outcomes of chunks that did not parse.
     fn pairs(&self) -> Result<(Vec<Pair>, Vec<Outcome>)> {
         let (before, function) = (Program::load(&self.target.file)?, self.target.function.as_deref());
-        let mut broken = if function.is_some() { Vec::new() } else { broken_chunks(before.name(), &before) };
+        let mut broken = broken_chunks(&before, function);
         let pairs = if let Some(command) = &self.pass {
             before.selected(function)?;
             let pass = Pass::new(command)?;
@@ -84,7 +84,7 @@ impl Args {
             applied.collect::<Result<Vec<_>>>()?.concat()
         } else if let Some(path) = &self.after {
             let after = Program::load(path)?;
-            broken.extend(if function.is_some() { Vec::new() } else { broken_chunks(after.name(), &after) });
+            broken.extend(broken_chunks(&after, function));
             self.in_shard(pair_up(&before, &after, function)?)
         } else {
             self.in_shard(pair_up(&before, &before, function)?)

@@ -10,7 +10,7 @@ use crate::error::{ensure, invalid};
 use crate::io::{self, Binder, Given};
 use crate::limits::DEFAULT_MAX_ITERATIONS;
 use crate::tensor::MemoryLimit;
-use crate::{EntryPoint, Error, Mode, Options, Plan, Profile, Program, Result, Value};
+use crate::{EntryPoint, Mode, Options, Plan, Profile, Program, Result, Value};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -120,10 +120,10 @@ impl InputFlags {
     /// The arguments that the user gave for each step; no steps if there are none at all.
     pub fn given(&self, plan: &Plan) -> Result<Vec<Given>> {
         let (binder, types) = (Binder { plan, convert: self.convert_inputs }, plan.function().argument_types());
-        let at_function = |error: Error| error.at(plan.module().place(&plan.function().location));
+
         let mut steps = Vec::new();
         for path in &self.inputs {
-            steps.push(binder.bind(&io::read_arrays(path)?).map_err(|error| at_function(error.about(path.display())))?);
+            steps.push(binder.bind(&io::read_arrays(path)?).map_err(|error| plan.locate(error.about(path.display())))?);
         }
         if steps.is_empty() && !self.input.is_empty() {
             steps.push(vec![None; types.len()]);
@@ -140,7 +140,7 @@ impl InputFlags {
             );
             let value = binder.literal(literal, types[number]);
             let value =
-                value.map_err(|error| at_function(error.about(format_args!("--input for argument {number}"))))?;
+                value.map_err(|error| plan.locate(error.about(format_args!("--input for argument {number}"))))?;
             steps.iter_mut().for_each(|step| step[number] = Some(value.clone()));
             next = number + 1;
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{Console, print_error};
+use super::{Console, parse_status};
 use crate::{EntryPoint, ErrorKind, Options, Program, Result, report};
 
 #[derive(clap::Args)]
@@ -57,6 +57,5 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<u8> {
         report::write_json(console.out, &json!({"functions": listed}))?;
     }
     console.out.flush()?;
-    program.errors().iter().for_each(print_error);
-    Ok(program.errors().first().map_or(0, |error| error.exit_status()))
+    Ok(parse_status(&program))
 }

@@ -96,13 +96,16 @@ impl Console<'_> {
 }
 
 /// Reports the chunks of a file that did not parse, each as the outcome of a function without a name.
-fn broken_chunks(file: &str, program: &Program) -> Vec<Outcome> {
-    program
-        .errors()
-        .iter()
-        .inspect(|error| print_error(error))
-        .map(|error| Outcome::new(file, "", Err(error)))
-        .collect()
+/// They do not count where one `function` was chosen.
+fn broken_chunks(program: &Program, function: Option<&str>) -> Vec<Outcome> {
+    let errors = program.errors().iter().filter(|_| function.is_none());
+    errors.inspect(|error| print_error(error)).map(|error| Outcome::new(program.name(), "", Err(error))).collect()
+}
+
+/// Reports the chunks of a file that did not parse, and gives the exit status for that.
+fn parse_status(program: &Program) -> u8 {
+    program.errors().iter().for_each(print_error);
+    program.errors().first().map_or(0, Error::exit_status)
 }
 
 /// A bar on a terminal's standard error, which stays hidden while a run is short.

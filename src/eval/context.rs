@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::machine::{Activation, Machine, State, check_interrupt};
 use super::node::{Node, Unit};
 use super::{Callee, Options, Value};
-use crate::error::invalid;
+use crate::error::{invalid, limit};
 use crate::tensor::{MemoryLimit, Spec};
-use crate::{Error, ErrorKind, Result, Tensor};
+use crate::{Result, Tensor};
 
 pub(crate) struct Context<'c, 'm, 'a> {
     machine: &'c mut Machine<'m>,
@@ -45,9 +45,10 @@ impl<'c, 'm, 'a> Context<'c, 'm, 'a> {
         let options = self.options();
         check_interrupt(&self.machine.state.interrupt)?;
         if count > options.max_iterations {
-            let message =
-                format!("the loop ran past the limit of {} iterations (--max-iterations)", options.max_iterations);
-            return Err(Error::new(ErrorKind::Limit, message));
+            return Err(limit!(
+                "the loop ran past the limit of {} iterations (--max-iterations)",
+                options.max_iterations
+            ));
         }
         Ok(())
     }

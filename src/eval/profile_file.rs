@@ -22,9 +22,7 @@ impl Profile {
         }
         let path = Path::new(name_or_path);
         ensure!(path.exists(), "the profile {name_or_path:?} is not a file, nor one of {}", builtin_names());
-        io::decode_text(&io::read(path)?)
-            .and_then(|text| Profile::from_toml(&text))
-            .map_err(|error| error.about(name_or_path))
+        Profile::from_toml(&io::read_text(path)?).map_err(|error| error.about(name_or_path))
     }
 
     /// Reads the text of a profile file.

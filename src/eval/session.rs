@@ -94,6 +94,11 @@ impl Plan {
         &self.unit.options
     }
 
+    /// Points an error at the function, unless it has a place.
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        error.at(self.module().place(&self.function().location))
+    }
+
     /// Quantizes or dequantizes a value to the element type of `ty`, as the function's own dialect does.
     pub(crate) fn convert(&self, value: &Value, ty: &Type) -> Result<Value> {
         match (value, ty, ty.element()) {
@@ -158,8 +163,7 @@ impl Session {
         self.results.drain(..).for_each(|value| self.state.recycle(value));
         let done = self.initialize().and_then(|()| self.call(arguments, observer));
         self.arguments.clear();
-        let (module, function) = (self.plan.module(), self.plan.function());
-        done.map_err(|error| error.about(format_args!("@{}", function.name)).at(module.place(&function.location)))?;
+        done.map_err(|error| self.plan.locate(error.about(format_args!("@{}", self.plan.function().name))))?;
         Ok(&self.results)
     }
 

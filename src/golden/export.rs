@@ -3,13 +3,13 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use super::manifest::{Golden, StoredFunction, StoredProgram};
-use super::verify::find;
+use super::manifest::{Golden, StoredFunction};
+use super::verify::finder;
 use crate::error::unsupported;
 use crate::ir::{Attribute, Type};
 use crate::tensor::text::hex_digits;
 use crate::tensor::{Scalar, Spec};
-use crate::{DType, Mode, Options, Result, Tensor, io};
+use crate::{DType, EntryPoint, Mode, Options, Result, Tensor, io};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -27,13 +27,20 @@ impl Golden {
     /// Writes under `out`, and returns the files. Nothing is written unless all can be made.
     pub fn export(&self, format: Format, function: Option<&str>, limits: &Options, out: &Path) -> Result<Vec<PathBuf>> {
         let (mut files, mut names) = (Vec::new(), io::UniqueNames::default());
-        for (program, function) in self.selected(function)? {
+        let chosen = self.selected(function)?;
+        let mut entries = Vec::new();
+        for functions in chosen.chunk_by(|a, b| a.0.file == b.0.file).filter(|_| format == Format::Mlir) {
+            let program = self.program(functions[0].0)?;
+            entries.extend(functions.iter().map(|chosen| chosen.1).map(finder(&program)));
+        }
+        for (number, (_, function)) in chosen.into_iter().enumerate() {
             let name = names.add(&function.folder);
             match format {
                 Format::C => files.push((format!("{name}.h"), self.c_header(&name, function)?.into_bytes())),
-                Format::Mlir => {
-                    files.push((format!("{name}.mlir"), self.self_check(program, function, limits)?.into_bytes()))
-                }
+                Format::Mlir => files.push((
+                    format!("{name}.mlir"),
+                    self.self_check(&entries[number].clone()?, function, limits)?.into_bytes(),
+                )),
                 Format::Memh | Format::Bin => {
                     for (step, tensors) in self.named_steps(function)?.into_iter().enumerate() {
                         for (own, tensor) in tensors {
@@ -79,9 +86,8 @@ impl Golden {
         Ok(text + "\n#endif\n")
     }
 
-    fn self_check(&self, program: &StoredProgram, function: &StoredFunction, limits: &Options) -> Result<String> {
-        let (options, entry) = (self.options(limits)?, find(&self.program(program)?, function)?);
-        let signature = entry.ir();
+    fn self_check(&self, entry: &EntryPoint, function: &StoredFunction, limits: &Options) -> Result<String> {
+        let (options, signature) = (self.options(limits)?, entry.ir());
         let types = || signature.inputs.iter().chain(&signature.results);
         if types().any(|ty| {
             ty.element().is_none_or(|element| element.dtype == DType::String)
@@ -104,7 +110,7 @@ impl Golden {
         for (number, step) in function.steps.iter().enumerate() {
             let mut arguments = Vec::new();
             for (position, (stored, ty)) in step.inputs.iter().zip(&signature.inputs).enumerate() {
-                let value = Attribute::dense(plain(&self.tensor(stored)?));
+                let value = Attribute::dense(self.tensor(stored)?.stored());
                 _ = writeln!(
                     body,
                     "    %step{number}_arg{position} = \"stablehlo.constant\"() {{value = {value}}} : () -> {ty:#}"
@@ -138,11 +144,6 @@ impl Golden {
     }
 }
 
-/// The tensor without its quantization.
-fn plain(tensor: &Tensor) -> Tensor {
-    tensor.reinterpret(tensor.spec().with_element(tensor.dtype()))
-}
-
 /// Checks a result as integers, since equality of floats ignores the sign of zero and never holds for NaN.
 fn check_bits(body: &mut String, value: &str, ty: &Type, expected: &Tensor) -> Result<()> {
     let (dtype, name) = (expected.dtype(), value.replace('#', "_"));
@@ -156,7 +157,7 @@ fn check_bits(body: &mut String, value: &str, ty: &Type, expected: &Tensor) -> R
         _ = writeln!(
             body,
             "    \"{check}\"(%{value}) {{value = {}{tolerance}}} : ({ty:#}) -> ()",
-            Attribute::dense(plain(expected))
+            Attribute::dense(expected.stored())
         );
         return Ok(());
     };
@@ -178,7 +179,7 @@ fn memh(tensor: &Tensor) -> Result<String> {
     let width = tensor.dtype().part().width();
     let digits = tensor.dtype().part().bits().div_ceil(4) as usize;
     let lines = raw(tensor)?.chunks(width).map(|item| hex_digits(item).split_off(2 * width - digits) + "\n");
-    Ok(format!("// {}\n{}", plain(tensor).spec(), lines.collect::<String>()))
+    Ok(format!("// {}\n{}", tensor.stored().spec(), lines.collect::<String>()))
 }
 
 /// A float that C reads back exactly, whatever its compiler's rounding of decimals.
@@ -211,7 +212,7 @@ fn c_tensor(text: &mut String, name: &str, tensor: &Tensor) -> Result<()> {
     _ = writeln!(
         text,
         "\n/* {}{} */\n#define {name}_count {}",
-        plain(tensor).spec(),
+        tensor.stored().spec(),
         if is_pattern { ", as bit patterns" } else { "" },
         tensor.len()
     );

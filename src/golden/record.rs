@@ -1,5 +1,6 @@
 //! `golden record`
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
@@ -8,9 +9,8 @@ use super::manifest::{
     self, Manifest, StoredFunction, StoredProgram, StoredQuantization, StoredStep, StoredTensor, sha256,
 };
 use super::replace::Replacement;
-use crate::analysis::diff::Supply;
-use crate::analysis::draw::Drawer;
-use crate::analysis::dump::named_tensors;
+use crate::analysis::draw::{Drawer, Supply};
+use crate::analysis::values::named_tensors;
 use crate::error::ensure;
 use crate::io::Named;
 use crate::report::outcome::{Outcome, Outcomes};
@@ -122,13 +122,11 @@ pub(crate) fn record(recipe: &Recipe, options: &Options, out: &Path) -> Result<O
         let recorded: Vec<_> =
             entries.par_iter().map(|(folder, entry)| recipe.function(root, folder, entry, options)).collect();
         let mut functions = Vec::new();
+        let occurrences: HashMap<_, _> =
+            program.by_name().into_values().flat_map(|all| all.into_iter().zip(0..)).collect();
         for ((folder, entry), steps) in entries.into_iter().zip(recorded) {
             outcomes.push(Outcome::new(name, entry.name(), steps.as_ref().map(|_| "")));
-            let occurrence = program
-                .functions()
-                .filter(|other| other.name() == entry.name())
-                .take_while(|other| *other != entry)
-                .count();
+            let occurrence = occurrences[&entry];
             match steps {
                 Ok(steps) => functions.push(StoredFunction { name: entry.name().into(), occurrence, folder, steps }),
                 Err(_) if root.join(&folder).exists() => std::fs::remove_dir_all(root.join(folder))?,

@@ -8,11 +8,11 @@ use super::manifest::{Golden, StoredFunction, StoredProgram, StoredStep, StoredT
 use super::record::run_step;
 use crate::analysis::distance::{Distance, Tolerance, Witness};
 use crate::analysis::draw::Drawer;
-use crate::error::{ensure, invalid};
+use crate::error::{ensure, invalid, mismatch};
 use crate::io::{Arrays, Binder, Device};
 use crate::report::count;
 use crate::report::outcome::{Outcome, Outcomes};
-use crate::{EntryPoint, Error, ErrorKind, Options, Plan, Program, Result, Tensor, Value};
+use crate::{EntryPoint, Options, Plan, Program, Result, Tensor, Value};
 
 /// What a golden is held against.
 #[derive(Default)]
@@ -23,10 +23,6 @@ pub(crate) struct Check<'a> {
     /// Run nothing, and check these tensors: of this step, or else of the last.
     pub device: Option<(&'a Device, Option<usize>)>,
     pub tolerance: Tolerance,
-}
-
-fn mismatch(message: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Mismatch, message)
 }
 
 impl Golden {
@@ -85,11 +81,11 @@ impl Golden {
         let (options, mut outcomes) = (self.options(limits)?, Vec::new());
         for functions in chosen.chunk_by(|a, b| a.0.file == b.0.file) {
             let own = self.program(functions[0].0)?;
-            let program = check.program.unwrap_or(&own);
+            let find = finder(check.program.unwrap_or(&own));
             let rerun = |(_, function): &(_, &StoredFunction)| {
                 outcome(
                     function,
-                    find(program, function).and_then(|entry| self.rerun(&entry, function, &options, check.tolerance)),
+                    find(function).and_then(|entry| self.rerun(&entry, function, &options, check.tolerance)),
                 )
             };
             outcomes.extend(functions.par_iter().map(rerun).collect::<Vec<_>>());
@@ -110,11 +106,11 @@ impl Golden {
         for (number, step) in function.steps.iter().enumerate() {
             let (intermediates, results) = run_step(entry, &mut session, &self.arguments(&plan, step)?, observed)?;
             if results.len() != step.results.len() {
-                return Err(mismatch(format_args!(
+                return Err(mismatch!(
                     "step {number} gives {} results, and the golden has {}",
                     results.len(),
                     step.results.len()
-                )));
+                ));
             }
             let intermediates: HashMap<_, _> = intermediates.into_iter().collect();
             // A changed program need not have every value still.
@@ -164,11 +160,11 @@ impl Golden {
     fn compare(&self, step: usize, stored: &StoredTensor, actual: &Tensor, tolerance: Tolerance) -> Result<()> {
         let (expected, name) = (self.tensor(stored)?, &stored.name);
         if expected.spec() != actual.spec() {
-            return Err(mismatch(format_args!(
+            return Err(mismatch!(
                 "{name} of step {step} is {}, and the golden has {}",
                 actual.spec(),
                 expected.spec()
-            )));
+            ));
         }
         let distance = Distance::of(&expected, actual, tolerance);
         let Some(Witness { index, expected: wanted, actual: found }) =
@@ -178,19 +174,18 @@ impl Golden {
         };
         let (share, largest) =
             (format!("{} of {}", distance.faults.min(actual.len()), actual.len()), distance.largest());
-        Err(mismatch(format_args!(
+        Err(mismatch!(
             "{name}{index:?} of step {step} is {found}, and the golden has {wanted} ({share} elements differ, by at most {largest})"
-        )))
+        ))
     }
 }
 
-pub(super) fn find(program: &Program, function: &StoredFunction) -> Result<EntryPoint> {
-    let found = program.functions().filter(|entry| entry.name() == function.name).nth(function.occurrence);
-    found.ok_or_else(|| {
-        program
-            .errors()
-            .first()
-            .cloned()
-            .unwrap_or_else(|| invalid!("{} has no function @{}", program.name(), function.name))
-    })
+/// Gives the function of `program` that each stored one was recorded from.
+pub(super) fn finder(program: &Program) -> impl Fn(&StoredFunction) -> Result<EntryPoint> {
+    let by_name = program.by_name();
+    move |function| {
+        let found = by_name.get(&function.name).and_then(|all| all.get(function.occurrence));
+        let missing = || invalid!("{} has no function @{}", program.name(), function.name);
+        found.cloned().ok_or_else(|| program.errors().first().cloned().unwrap_or_else(missing))
+    }
 }

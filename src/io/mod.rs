@@ -35,6 +35,10 @@ pub(crate) fn decode_text(bytes: &[u8]) -> Result<String> {
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
 }
 
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    decode_text(&read(path)?).map_err(|error| error.about(path.display()))
+}
+
 /// Writes a file whole or not at all: a failure leaves what was there.
 pub(crate) fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let fill = |file: &File| {

@@ -9,5 +9,5 @@ mod types;
 
 pub(crate) use attribute::{Attribute, Attributes, Dense, DenseData};
 pub(crate) use location::{Location, Place, Source};
-pub(crate) use module::{Block, Function, Module, Op, Region, Signature, ValueId};
+pub(crate) use module::{Block, Function, Module, Op, Region, Signature, ValueId, ValueInfo};
 pub(crate) use types::{Dims, ElementType, TensorType, Type};

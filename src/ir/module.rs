@@ -110,6 +110,24 @@ impl Function {
     pub fn entry(&self) -> Option<&Block> {
         self.body.blocks.first()
     }
+
+    /// The ops of the body, without those in regions.
+    pub fn ops(&self) -> impl Iterator<Item = &Op> {
+        self.entry().into_iter().flat_map(|block| &block.ops).map(|op| &**op)
+    }
+
+    /// The op of the body that gives each value.
+    pub fn producers(&self) -> HashMap<ValueId, &Op> {
+        self.ops().flat_map(|op| op.results.iter().map(move |&id| (id, op))).collect()
+    }
+
+    pub fn arguments(&self) -> &[ValueId] {
+        self.entry().map_or(&[], |block| &block.arguments)
+    }
+
+    pub fn returned(&self) -> &[ValueId] {
+        self.entry().map_or(&[], |block| block.returned())
+    }
 }
 
 /// One chunk of a text file, or a whole binary file.

@@ -30,6 +30,7 @@ pub(crate) use step::{Inputs, Prepared, Step, Trace};
 
 use crate::Result;
 use crate::error::unsupported;
+use crate::ir::Op;
 
 /// The rows of a family of ops, a slice for each of its files.
 type Family = &'static [&'static [OpDef]];
@@ -59,6 +60,13 @@ pub(crate) fn lookup(scope: Scope, name: &str) -> Result<&'static OpDef> {
     }
     let found = find(name).or_else(|| tf::control::composite(scope.module, name));
     found.ok_or_else(|| unsupported!("goldbit cannot evaluate this op (see `goldbit ops`, and --stub)"))
+}
+
+impl Op {
+    /// The role of its row in the table, if it has one.
+    pub(crate) fn role(&self) -> Option<Role> {
+        find(&self.name).map(|def| def.role)
+    }
 }
 
 #[cfg(test)]

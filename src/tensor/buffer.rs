@@ -9,8 +9,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use kernels::scratch::Line;
 
 use super::{Spec, Tensor};
+use crate::Result;
+use crate::error::limit;
 use crate::limits::DEFAULT_MAX_MEMORY;
-use crate::{Error, ErrorKind, Result};
 
 const LINE: usize = size_of::<Line>();
 
@@ -42,8 +43,7 @@ pub(crate) fn check_memory(bytes: usize, purpose: impl Display) -> Result<()> {
     if bytes as u64 <= limit && bytes < isize::MAX as usize {
         return Ok(());
     }
-    let message = format_args!("{purpose} takes memory past the limit of {limit} bytes (--max-memory)");
-    Err(Error::new(ErrorKind::Limit, message))
+    Err(limit!("{purpose} takes memory past the limit of {limit} bytes (--max-memory)"))
 }
 
 pub(super) struct Buffer(Box<[Line]>);
@@ -51,9 +51,8 @@ pub(super) struct Buffer(Box<[Line]>);
 impl Buffer {
     pub fn zeroed(spec: &Spec) -> Result<Buffer> {
         check_memory(spec.byte_len().saturating_add(LIVE.load(Relaxed)), spec)?;
-        let lines = bytemuck::try_zeroed_slice_box(spec.byte_len().div_ceil(LINE)).map_err(|()| {
-            Error::new(ErrorKind::Limit, format_args!("the system has no memory for {spec} (see --max-memory)"))
-        })?;
+        let lines = bytemuck::try_zeroed_slice_box(spec.byte_len().div_ceil(LINE))
+            .map_err(|()| limit!("the system has no memory for {spec} (see --max-memory)"))?;
         Ok(Buffer::counted(lines))
     }
 

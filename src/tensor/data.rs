@@ -146,6 +146,11 @@ impl Tensor {
         Tensor { spec, buffer: self.buffer.clone() }
     }
 
+    /// The same bytes without their quantization.
+    pub(crate) fn stored(&self) -> Tensor {
+        self.reinterpret(self.spec.with_element(self.dtype()))
+    }
+
     /// The bytes of the element at a row-major position.
     pub(crate) fn item(&self, position: usize) -> &[u8] {
         let width = self.dtype().width();
@@ -196,6 +201,23 @@ impl Tensor {
 
     pub(crate) fn to_complexes(&self) -> Vec<Complex64> {
         self.values().map(Scalar::to_complex).collect()
+    }
+
+    /// The numbers that the elements stand for: dequantized as kernels do it, and complex ones as two parts.
+    pub(crate) fn reals(&self) -> Vec<f64> {
+        match self.quantization() {
+            Some(quant) => {
+                let real = |(position, stored): (usize, crate::tensor::Scalar)| {
+                    f64::from(quant.affine_at(self.shape(), position).dequantize(stored.to_i64()))
+                };
+                self.values().enumerate().map(real).collect()
+            }
+            None if self.dtype() == crate::DType::F32 => self.as_slice::<f32>().iter().map(|&x| x.into()).collect(),
+            None if self.dtype().is_complex() => {
+                self.values().flat_map(|value| <[f64; 2]>::from(value.parts())).collect()
+            }
+            None => self.to_f64s(),
+        }
     }
 }
 

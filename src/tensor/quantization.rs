@@ -110,6 +110,11 @@ impl Quantization {
         }
     }
 
+    /// The parameters of the element at row-major `position` of a tensor of `shape`.
+    pub(crate) fn affine_at(&self, shape: &[usize], position: usize) -> Affine {
+        self.affine(self.channel(shape, position))
+    }
+
     /// Checks that there is a scale for each channel or block of `shape`.
     pub(crate) fn check_shape(&self, shape: &[usize]) -> Result<()> {
         match &self.granularity {

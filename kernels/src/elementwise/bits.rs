@@ -12,15 +12,6 @@ fn sign_bit(kind: Kind) -> i128 {
     if specials(kind) == Specials::ExponentOnly { 0 } else { 1 << (kind.bits() - 1) }
 }
 
-/// The bits of a float's fraction.
-pub(super) fn mantissa_bits(kind: Kind) -> u32 {
-    match kind {
-        Kind::Small(format) => format.mantissa_bits,
-        Kind::F32 => f32::MANTISSA_DIGITS - 1,
-        _ => f64::MANTISSA_DIGITS - 1,
-    }
-}
-
 pub(super) fn value(kind: Kind, code: i128) -> f64 {
     kind.read_real(&code.to_le_bytes()[..kind.width()])
 }
@@ -93,7 +84,7 @@ pub(super) fn next_after(kind: Kind) -> Binary {
 
 /// `stablehlo.reduce_precision` on a float type. With fewer exponent bits, the narrow format has no subnormals.
 pub fn reduce_precision(kind: Kind, exponent_bits: u32, kept_bits: u32) -> Unary {
-    let own = mantissa_bits(kind);
+    let own = kind.mantissa_bits();
     let dropped = own.saturating_sub(kept_bits);
     let own_exponent_bits = kind.bits() - own - u32::from(sign_bit(kind) != 0);
     // The narrow format's normal numbers are those from 2^(1 - bias) up to 2^(bias + 1).

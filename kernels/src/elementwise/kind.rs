@@ -70,6 +70,15 @@ impl Kind {
         }
     }
 
+    /// The bits of a float's fraction.
+    pub fn mantissa_bits(self) -> u32 {
+        match self {
+            Kind::Small(format) => format.mantissa_bits,
+            Kind::F32 => f32::MANTISSA_DIGITS - 1,
+            _ => f64::MANTISSA_DIGITS - 1,
+        }
+    }
+
     /// The nearest value of this float type, or of its parts. For `+ - * /` and square roots of such values,
     /// rounding in f64 first changes nothing: f64 has more than twice their digits.
     #[inline]

@@ -37,7 +37,7 @@ fn as_litert(op: Arithmetic, kind: Kind) -> Option<Binary> {
 /// `Cast` with `Truncate`: a float that narrows loses its low bits first.
 pub fn truncating_conversion(from: Kind, to: Kind) -> Unary {
     let (source, target) = (from.part(), to.part());
-    let dropped = bits::mantissa_bits(source).saturating_sub(bits::mantissa_bits(target));
+    let dropped = source.mantissa_bits().saturating_sub(target.mantissa_bits());
     if !source.is_float() || !target.is_float() || dropped == 0 {
         return conversion(from, to);
     }
@@ -134,7 +134,7 @@ pub fn selu(kind: Kind) -> Option<Unary> {
 }
 
 pub fn softplus(kind: Kind) -> Option<Unary> {
-    let epsilon = power_of_two(-(bits::mantissa_bits(kind) as i32));
+    let epsilon = power_of_two(-(kind.mantissa_bits() as i32));
     let threshold = kind.round(kind.round(libm::log(epsilon)) + 2.0);
     real(kind, move |[x]| match kind.round(libm::exp(x)) {
         _ if x > -threshold => x,

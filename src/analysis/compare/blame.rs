@@ -6,7 +6,7 @@ use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 use serde::Serialize;
 
 use super::statistics::Errors;
-use super::{Comparison, Partial};
+use super::{Comparison, Measured, Partial};
 use crate::analysis::draw::moves_values;
 use crate::analysis::values::{OpRef, Recording, Steps, watch};
 use crate::ir::ValueId;
@@ -84,7 +84,7 @@ impl Comparison {
                 Err(error) if error.kind() != ErrorKind::Interrupted => return None,
                 db => db.map(|db| db - baseline),
             };
-            let (id, (channel, stretch)) = (self.rows[*row].0, widest_channel(&total.values[*row].channels));
+            let (id, (channel, stretch)) = (self.rows[*row].id, widest_channel(&total.values[*row].channels));
             let at = OpRef::new(&self.entry.module, self.entry.ir(), producers.get(&id).copied(), id);
             Some(gain_db.map(|gain_db| Blame { at, kind, channel, stretch, gain_db }))
         });
@@ -124,8 +124,8 @@ impl Comparison {
             .iter()
             .zip(&total.values)
             .enumerate()
-            .filter(|(_, (row, sums))| sums.range.is_some() && !origins.contains_key(&row.0));
-        let experiments = rounded.filter_map(|(row, (&(id, is_constant), sums))| {
+            .filter(|(_, (row, sums))| sums.range.is_some() && !origins.contains_key(&row.id));
+        let experiments = rounded.filter_map(|(row, (&Measured { id, is_constant, .. }, sums))| {
             let op = producers[&id];
             let mut kept_float: HashSet<_> = copies.get(&id).into_iter().flatten().copied().chain([id]).collect();
             if !is_constant {

@@ -44,38 +44,45 @@ fn parts(function: &Function) -> HashMap<ValueId, Part> {
     parts
 }
 
-impl Ranges {
-    /// The plan that [`Ranges::observe`] takes. The function must have no quantization of its own.
-    pub fn plan(entry: &EntryPoint, options: &Options) -> Result<Plan> {
+/// Finds the ranges of a function's values.
+pub(crate) struct Calibration {
+    pub plan: Plan,
+    parts: HashMap<ValueId, Part>,
+}
+
+impl Calibration {
+    /// The function must have no quantization of its own.
+    pub fn new(entry: &EntryPoint, options: &Options) -> Result<Calibration> {
         let rounds = entry.ir().ops().any(|op| matches!(op.role(), Some(Role::Stats | Role::FakeQuant)));
         let is_float = !rounds && !entry.ir().values.iter().any(|value| value.ty.is_quantized());
         ensure!(is_float, "--calibrate is for a function with no quantization, and @{} has some", entry.name());
-        entry.plan(&options.observed())
+        Ok(Calibration { plan: entry.plan(&options.observed())?, parts: parts(entry.ir()) })
     }
 
-    pub fn observe(&mut self, plan: &Plan, sample: &Steps) -> Result<()> {
-        let (recording, parts) = (plan.session().record_last(sample, &mut watch)?, parts(plan.function()));
-        let floats = recording
-            .values
-            .iter()
-            .filter_map(|(id, value)| Some((id, value.as_tensor().filter(|tensor| tensor.dtype() == DType::F32)?)));
-        let ranges = floats.filter_map(|(id, tensor)| {
-            let whole = || channel_ranges(&tensor.reals(), &[1, tensor.len()], Some(0));
-            Some((
-                id.0,
-                match parts.get(id) {
-                    Some(Part::Exempt) => return None,
-                    Some(&Part::Weights(axis)) => Some(channel_ranges(&tensor.reals(), tensor.shape(), Some(axis)))
-                        .filter(|ranges| !ranges.is_empty())
-                        .unwrap_or_else(whole),
-                    None => whole(),
-                },
-            ))
-        });
-        self.merge(Ranges(ranges.collect()));
+    /// Widens `ranges` to hold the values of one sample.
+    pub fn observe(&self, sample: &Steps, ranges: &mut Ranges) -> Result<()> {
+        let recording = self.plan.session().record_last(sample, &mut watch)?;
+        let found = recording.values.keys().filter_map(|&id| Some((id.0, self.ranges(id, recording.tensor(id)?)?)));
+        ranges.merge(Ranges(found.collect()));
         Ok(())
     }
 
+    fn ranges(&self, id: ValueId, tensor: &Tensor) -> Option<Vec<[f64; 2]>> {
+        let part = self.parts.get(&id);
+        if tensor.dtype() != DType::F32 || matches!(part, Some(Part::Exempt)) {
+            return None;
+        }
+        let values = tensor.reals();
+        let channels = if let Some(&Part::Weights(axis)) = part {
+            channel_ranges(&values, tensor.shape(), Some(axis))
+        } else {
+            Vec::new()
+        };
+        Some(if channels.is_empty() { channel_ranges(&values, &[1, values.len()], Some(0)) } else { channels })
+    }
+}
+
+impl Ranges {
     pub fn merge(&mut self, other: Ranges) {
         for (id, ranges) in other.0 {
             self.0.entry(id).and_modify(|own| merge_ranges(own, &ranges)).or_insert(ranges);

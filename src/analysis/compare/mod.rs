@@ -12,15 +12,15 @@ use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::blame::DEFAULT_SAMPLES as BLAME_SAMPLES;
-pub(crate) use self::calibrate::Ranges;
+pub(crate) use self::calibrate::{Calibration, Ranges};
 use self::statistics::{Agreement, Errors, ValueStatistics};
 pub(crate) use self::summary::{Row, Summary};
 use super::distance::{Distance, Tolerance};
 use super::forcing::{Truth, run_forced};
-use super::values::{Steps, watch};
+use super::values::{Recording, Steps, watch};
 use crate::ir::ValueId;
 use crate::ops::Role;
-use crate::{EntryPoint, Mode, Options, Plan, Result};
+use crate::{EntryPoint, Mode, Options, Plan, Result, Value};
 
 /// Samples are summed in blocks of this many, and the blocks in order, so that figures do not depend on who ran which.
 pub(crate) const BLOCK: usize = 8;
@@ -35,8 +35,17 @@ pub(crate) struct Comparison {
     simulated: Option<Plan>,
     /// Each value of the quantized side that has a twin on the float side.
     twins: HashMap<ValueId, ValueId>,
-    /// The values that get a row, in the order of the program, and whether each is a constant.
-    rows: Vec<(ValueId, bool)>,
+    /// In the order of the program.
+    rows: Vec<Measured>,
+}
+
+/// A value of the quantized side that gets a row.
+struct Measured {
+    id: ValueId,
+    twin: ValueId,
+    is_constant: bool,
+    /// The operand of an op that only requantizes. It has the same twin, and is what the op should have kept.
+    requantized: Option<ValueId>,
 }
 
 /// Sums over some samples.
@@ -106,10 +115,13 @@ impl Comparison {
         simulated: Option<Plan>,
         twins: HashMap<ValueId, ValueId>,
     ) -> Comparison {
-        let results =
-            entry.ir().ops().flat_map(|op| op.results.iter().map(|&id| (id, op.role() == Some(Role::Constant))));
-        let rows =
-            results.filter(|(id, _)| twins.contains_key(id) && entry.ir().value(*id).ty.element().is_some()).collect();
+        let results = entry.ir().ops().flat_map(|op| op.results.iter().map(move |&id| (op, id)));
+        let measured = results.filter(|&(_, id)| entry.ir().value(id).ty.element().is_some()).filter_map(|(op, id)| {
+            let twin = *twins.get(&id)?;
+            let requantized = op.operands.first().copied().filter(|operand| twins.get(operand) == Some(&twin));
+            Some(Measured { id, twin, is_constant: op.role() == Some(Role::Constant), requantized })
+        });
+        let rows = measured.collect();
         Comparison { reference, entry: entry.clone(), quantized, simulated, twins, rows }
     }
 
@@ -131,36 +143,14 @@ impl Comparison {
         let simulated =
             self.simulated.as_ref().map(|plan| plan.session().record_last(&carried, &mut watch)).transpose()?;
 
-        // An op's own error is what remains when the float op gets the quantized side's operands.
-        let mut truth = Truth::new();
-        let mut own_steps = steps.clone();
-        for (id, twin) in self.rows.iter().map(|row| (row.0, self.twins[&row.0])) {
-            let both = quantized.tensor(id).zip(float.tensor(twin)).filter(|(own, other)| own.len() == other.len());
-            truth.extend(both.map(|(own, _)| (twin, own.clone())));
-        }
-        if let Some(last) = own_steps.last_mut() {
-            let arguments =
-                self.reference.function().supplied().map(|position| self.reference.function().arguments()[position]);
-            for ((value, id), given) in last.iter_mut().zip(arguments).zip(&carried[carried.len() - 1]) {
-                if let (crate::Value::Tensor(tensor), Some(given)) = (value, truth.get(&id).or(given.as_tensor())) {
-                    *tensor =
-                        self.reference.carry_tensor(given, tensor.spec().element())?.reinterpret(tensor.spec().clone());
-                }
-            }
-        }
-        let forced = run_forced(&self.reference, &own_steps, &truth, &mut watch)?;
-
-        let producers = self.entry.ir().producers();
-        let values = self.rows.iter().map(|&(id, _)| {
-            let twin = self.twins[&id];
+        let forced = self.forced(steps, &carried, [&float, &quantized])?;
+        let values = self.rows.iter().map(|&Measured { id, twin, requantized, .. }| {
             let Some((actual, expected)) =
                 quantized.tensor(id).zip(float.tensor(twin)).filter(|(a, b)| a.len() == b.len())
             else {
                 return ValueStatistics::default();
             };
-            // An op that only requantizes shares its twin with its operand, which is then what it should have kept.
-            let operand = producers[&id].operands.first().filter(|operand| self.twins.get(operand) == Some(&twin));
-            let ideal = operand.map_or(forced.tensor(twin), |&operand| quantized.tensor(operand));
+            let ideal = requantized.map_or(forced.tensor(twin), |operand| quantized.tensor(operand));
             let mut statistics = ValueStatistics::of(
                 expected,
                 actual,
@@ -188,8 +178,27 @@ impl Comparison {
         Ok(Partial { samples: 1, values: values.collect(), results: results.collect() })
     }
 
+    /// The float run in which each op gets the quantized side's operands. What error remains is the op's own.
+    fn forced(&self, steps: &Steps, carried: &Steps, [float, quantized]: [&Recording; 2]) -> Result<Recording> {
+        let (mut truth, mut steps, function) = (Truth::new(), steps.clone(), self.reference.function());
+        for &Measured { id, twin, .. } in &self.rows {
+            let both = quantized.tensor(id).zip(float.tensor(twin)).filter(|(own, other)| own.len() == other.len());
+            truth.extend(both.map(|(own, _)| (twin, own.clone())));
+        }
+        if let Some((last, carried)) = steps.last_mut().zip(carried.last()) {
+            let arguments = function.supplied().map(|position| function.arguments()[position]);
+            for ((value, id), given) in last.iter_mut().zip(arguments).zip(carried) {
+                if let (Value::Tensor(tensor), Some(given)) = (value, truth.get(&id).or(given.as_tensor())) {
+                    *tensor =
+                        self.reference.carry_tensor(given, tensor.spec().element())?.reinterpret(tensor.spec().clone());
+                }
+            }
+        }
+        run_forced(&self.reference, &steps, &truth, &mut watch)
+    }
+
     /// The float side's results, before they are converted to their written types.
-    fn outputs<'a>(&self, float: &'a super::values::Recording) -> Vec<Option<&'a crate::Tensor>> {
+    fn outputs<'a>(&self, float: &'a Recording) -> Vec<Option<&'a crate::Tensor>> {
         let returned = self.reference.function().returned().iter().zip(&float.results);
         returned.map(|(&id, result)| float.tensor(id).or(result.as_tensor())).collect()
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::blame::Blame;
-use super::{Comparison, Partial};
+use super::{Comparison, Measured, Partial};
 use crate::Result;
 use crate::analysis::values::{OpRef, Steps};
 use crate::report::outcome::Status;
@@ -72,7 +72,7 @@ impl Comparison {
     pub fn summarize(&self, total: &Partial, samples: &[Steps]) -> Result<Summary> {
         let (function, producers) = (self.entry.ir(), self.entry.ir().producers());
         let measured = self.rows.iter().zip(&total.values).filter(|(_, sums)| !sums.ty.is_empty());
-        let values = measured.map(|(&(id, constant), sums)| Row {
+        let values = measured.map(|(&Measured { id, is_constant: constant, .. }, sums)| Row {
             at: OpRef::new(&self.entry.module, function, producers.get(&id).copied(), id),
             ty: sums.ty.clone(),
             constant,

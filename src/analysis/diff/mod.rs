@@ -14,11 +14,11 @@ use self::judge::{Fault, Judge};
 use self::parting::Parting;
 use super::compare::{Comparison, Row};
 use super::distance::{Distance, Tolerance};
-use super::draw::{Drawer, Flavor};
+use super::draw::{Drawer, Flavor, Supply};
 use super::forcing::{self, Deviation};
 use super::values::{Steps, watch};
 use crate::error::unsupported;
-use crate::io::{self, Given};
+use crate::io::{self};
 use crate::report::outcome::Status;
 use crate::report::tensors::to_json;
 use crate::tensor::text::Notation;
@@ -109,15 +109,14 @@ pub(crate) struct Pair {
 /// Pairs functions by name, the n-th of a name with the n-th. Two lone functions pair whatever their names.
 pub(crate) fn pair_up(before: &Program, after: &Program, function: Option<&str>) -> Result<Vec<Pair>> {
     let chosen = before.selected(function)?;
-    let mut candidates: HashMap<String, Vec<EntryPoint>> = HashMap::new();
-    for entry in after.functions().filter(EntryPoint::has_body).collect::<Vec<_>>().into_iter().rev() {
-        candidates.entry(entry.name().into()).or_default().push(entry);
-    }
-    let is_alone = chosen.len() == 1;
+    let mut candidates: HashMap<_, _> =
+        after.by_name().into_iter().map(|(name, all)| (name, all.into_iter().filter(EntryPoint::has_body))).collect();
+    let lone =
+        after.function(None).ok().filter(|lone| chosen.len() == 1 && before.function(Some(lone.name())).is_err());
     let pairs = chosen.into_iter().map(|entry| {
         let named =
-            candidates.get_mut(entry.name()).and_then(Vec::pop).or_else(|| after.function(Some(function?)).ok());
-        let lone = || after.function(None).ok().filter(|lone| is_alone && before.function(Some(lone.name())).is_err());
+            candidates.get_mut(entry.name()).and_then(Iterator::next).or_else(|| after.function(Some(function?)).ok());
+
         let missing = || {
             after
                 .errors()
@@ -125,13 +124,13 @@ pub(crate) fn pair_up(before: &Program, after: &Program, function: Option<&str>)
                 .cloned()
                 .unwrap_or_else(|| unsupported!("{} has no function of this name", after.name()))
         };
-        Pair { name: entry.name().into(), sides: named.or_else(lone).map(|other| [entry, other]).ok_or_else(missing) }
+        Pair {
+            name: entry.name().into(),
+            sides: named.or(lone.clone()).map(|other| [entry, other]).ok_or_else(missing),
+        }
     });
     Ok(pairs.collect())
 }
-
-/// Gives the arguments that the user supplied, for the plan of the side before.
-pub(crate) type Supply<'a> = dyn Fn(&Plan) -> Result<Vec<Given>> + Sync + 'a;
 
 impl Pair {
     pub fn diff(&self, options: &[Options; 2], settings: &Settings, supply: &Supply) -> FunctionDiff {

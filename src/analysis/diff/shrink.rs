@@ -18,8 +18,7 @@ enum Simple {
 }
 
 fn simplified(tensor: &Tensor, position: usize, simple: Simple) -> Scalar {
-    let zero =
-        tensor.quantization().map_or(0, |quant| quant.affine(quant.channel(tensor.shape(), position)).zero_point);
+    let zero = tensor.quantization().map_or(0, |quant| quant.affine_at(tensor.shape(), position).zero_point);
     match (tensor.get(position), simple) {
         (_, Simple::Zero) => zero.into(),
         (value, _) if value.parts() == (zero as f64, 0.0) => value,

@@ -49,8 +49,7 @@ pub(super) fn draw(spec: Spec, domain: &Domain, flavor: Flavor, random: &mut Cha
     let values = (0..spec.len()).map(|position| match (&domain.need, spec.quant()) {
         (Need::Exactly(values), _) if !values.is_empty() => Scalar::from(values[position % values.len()]),
         (need, Some(quant)) => {
-            let zero: i128 =
-                quant.affine(quant.channel(spec.shape(), position)).zero_point.clamp(quant.min, quant.max - 1).into();
+            let zero: i128 = quant.affine_at(spec.shape(), position).zero_point.clamp(quant.min, quant.max - 1).into();
             let (least, greatest): (i128, i128) =
                 (if *need == Need::Any { quant.min.into() } else { zero + 1 }, quant.max.into());
             // A 32-bit value is a bias or a sum, of which the far ends would only overflow.
@@ -61,7 +60,7 @@ pub(super) fn draw(spec: Spec, domain: &Domain, flavor: Flavor, random: &mut Cha
         }
         _ if dtype.is_complex() => Scalar::Complex(float(&mut dice, None, flavor), float(&mut dice, None, flavor)),
         (need, _) if dtype.is_float() => {
-            let value = float(&mut dice, grid.map(|grid| grid.affine(grid.channel(spec.shape(), position))), flavor);
+            let value = float(&mut dice, grid.map(|grid| grid.affine_at(spec.shape(), position)), flavor);
             Scalar::Float(match need {
                 _ if flavor == Flavor::Special && dice.pick(&[true, false]) => special(&mut dice, dtype),
                 Need::Positive => value.abs().max(0.125),

@@ -31,6 +31,9 @@ struct Argument {
     domain: Domain,
 }
 
+/// Gives the arguments that the user supplied for a plan.
+pub(crate) type Supply<'a> = dyn Fn(&Plan) -> Result<Vec<Given>> + Sync + 'a;
+
 impl Drawer {
     /// Finds what the ops ask of each argument, and open sizes with which the function runs.
     pub fn new(plan: &Plan, given: &Given) -> Drawer {

@@ -73,12 +73,7 @@ pub(super) fn quantize(op: &mut Prepare, quant: &Quantization, shape: &[usize], 
         move |inputs, index, trace| {
             let (shape, position) = (inputs[0].shape(), ravel(inputs[0].shape(), index));
             let rounding = if position < split { roundings.body } else { Rounding::AwayF64 };
-            trace_quantize(
-                &quant.affine(quant.channel(shape, position)),
-                inputs[0].as_slice()[position],
-                rounding,
-                trace,
-            );
+            trace_quantize(&quant.affine_at(shape, position), inputs[0].as_slice()[position], rounding, trace);
             Ok(())
         }
     });
@@ -124,7 +119,7 @@ pub(super) fn dequantize(op: &mut Prepare, quant: &Quantization, shape: &[usize]
         let quant = quant.clone();
         move |inputs, index, trace| {
             let (shape, position) = (inputs[0].shape(), ravel(inputs[0].shape(), index));
-            let (affine, stored) = (quant.affine(quant.channel(shape, position)), inputs[0].get(position).to_i64());
+            let (affine, stored) = (quant.affine_at(shape, position), inputs[0].get(position).to_i64());
             trace_stored(&affine, stored, trace);
             trace.note("(q - zero point) * scale", affine.dequantize(stored));
             Ok(())

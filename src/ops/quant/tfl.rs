@@ -5,12 +5,12 @@ use kernels::requantize::{self, Rescale};
 use kernels::strided::ravel;
 
 use super::convert::{self, Roundings, code_map, each_element, expect_f32, quantization};
-use crate::error::ensure;
+use crate::error::{ensure, mismatch};
 use crate::eval::Rule;
 use crate::ops::common::rounding::{DOUBLE, named_rounding, rescaling};
 use crate::ops::{OpDef, Prepare, Role, Step};
 use crate::tensor::Spec;
-use crate::{DType, Error, ErrorKind, Quantization, Result};
+use crate::{DType, Quantization, Result};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tfl.quantize", quantize).role(Role::Quantize).rules(&[&FROM_FLOAT, &FROM_INT8, &FROM_INT16]),
@@ -58,7 +58,7 @@ fn quantize(op: &mut Prepare) -> Result<Step> {
         Some(from) => {
             let (from, rounding) = (from.clone(), named_rounding(op.rule(&FROM_INT16)));
             Ok(each_element(move |position, stored| {
-                let [from, to] = [&from, &to].map(|quant| quant.affine(quant.channel(operand.shape(), position)));
+                let [from, to] = [&from, &to].map(|quant| quant.affine_at(operand.shape(), position));
                 Requantizer::new(from, to, Some(rounding)).apply(stored.to_i64())
             }))
         }
@@ -69,7 +69,7 @@ fn quantize(op: &mut Prepare) -> Result<Step> {
         None => {
             ensure!(operand.dtype().is_float(), "expected a float or quantized operand, found {operand}");
             Ok(each_element(move |position, x| {
-                to.affine(to.channel(operand.shape(), position)).quantize_away(x.to_f64() as f32)
+                to.affine_at(operand.shape(), position).quantize_away(x.to_f64() as f32)
             }))
         }
     }
@@ -166,7 +166,7 @@ fn dequantize(op: &mut Prepare) -> Result<Step> {
         }
         return convert::dequantize(op, &from, operand.shape());
     }
-    Ok(each_element(move |position, q| from.affine(from.channel(operand.shape(), position)).dequantize(q.to_i64())))
+    Ok(each_element(move |position, q| from.affine_at(operand.shape(), position).dequantize(q.to_i64())))
 }
 
 /// The vector loop of `optimized/optimized_ops.h` rounds both products. Its tail is the reference.
@@ -206,12 +206,11 @@ fn numeric_verify(op: &mut Prepare) -> Result<Step> {
     Ok(Step::kernel(move |inputs, outputs| {
         let pairs = inputs[0].values().zip(inputs[1].as_slice::<f32>());
         for (position, (out, (value, expected))) in outputs[0].as_mut_slice().iter_mut().zip(pairs).enumerate() {
-            let affine = input.quant().map(|quant| quant.affine(quant.channel(input.shape(), position)));
+            let affine = input.quant().map(|quant| quant.affine_at(input.shape(), position));
             let found = affine.map_or(value.to_f64() as f32, |affine| affine.dequantize(value.to_i64()));
             *out = kernels::float::canonical_f32(found - expected);
             if is_checked && affine.is_some_and(|affine| (found - expected).abs() > tolerance * affine.scale) {
-                let message = format!("element {position} is {found}, more than {tolerance} steps from {expected}");
-                return Err(Error::new(ErrorKind::Mismatch, message));
+                return Err(mismatch!("element {position} is {found}, more than {tolerance} steps from {expected}"));
             }
         }
         Ok(())

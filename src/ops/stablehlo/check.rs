@@ -3,10 +3,10 @@
 use kernels::elementwise::{Kind, steps_apart};
 use kernels::strided::unravel;
 
-use crate::error::ensure;
+use crate::error::{ensure, mismatch};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::{Scalar, Spec};
-use crate::{DType, Error, ErrorKind, Result, Tensor};
+use crate::{DType, Result, Tensor};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("check.expect_eq", |op| expect(op, Test::Equal)),
@@ -73,8 +73,7 @@ impl Test {
         let Some((position, detail)) = failures.next() else { return Ok(()) };
         let [found, wanted] = [actual, expected].map(|tensor| tensor.get(position).show(tensor.dtype()));
         let (index, count, total) = (unravel(actual.shape(), position), 1 + failures.count(), actual.len());
-        let message = format!("element {index:?} is {found}, expected {wanted}{detail} ({count} of {total} differ)");
-        Err(Error::new(ErrorKind::Mismatch, message))
+        Err(mismatch!("element {index:?} is {found}, expected {wanted}{detail} ({count} of {total} differ)"))
     }
 }
 

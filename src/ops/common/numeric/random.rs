@@ -49,9 +49,7 @@ impl Distribution {
     pub fn draw<'g>(self, generator: &'g mut Philox, dtype: DType) -> Box<dyn Iterator<Item = f64> + 'g> {
         match (self, dtype == DType::F64) {
             (Distribution::Uniform, true) => Box::new(generator.uniform_f64()),
-            (Distribution::Uniform, false) => {
-                Box::new(generator.uniform(dtype.small_float().map_or(23, |format| format.mantissa_bits)))
-            }
+            (Distribution::Uniform, false) => Box::new(generator.uniform(dtype.stored_kind().mantissa_bits())),
             (Distribution::Normal, true) => Box::new(generator.normal_f64()),
             (Distribution::Normal, false) => Box::new(generator.normal_f32().map(f64::from)),
             (Distribution::TruncatedNormal, wide) => Box::new(generator.truncated_normal(wide)),

@@ -33,7 +33,7 @@ fn is_select(op: &Op) -> bool {
 }
 
 fn is_constant(op: &Op) -> bool {
-    crate::ops::find(&op.name).is_some_and(|def| def.role == Role::Constant)
+    op.role() == Some(Role::Constant)
 }
 
 /// A comparison of two arguments.

@@ -7,13 +7,13 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use crate::error::{ensure, invalid, unsupported};
+use crate::error::{ensure, invalid, limit, unsupported};
 use crate::eval::{Context, Fork};
 use crate::ir::Attribute;
 use crate::ops::common::control::{Body, check_types};
 use crate::ops::{OpDef, Prepare, Step};
 use crate::tensor::Spec;
-use crate::{DType, Error, ErrorKind, Result, Tensor, Value};
+use crate::{DType, Error, Result, Tensor, Value};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::general("interpreter.run_parallel", run_parallel),
@@ -186,8 +186,7 @@ fn run_parallel(op: &mut Prepare) -> Result<Step> {
     ensure!(is_grid, "expected `programs` to have rows of one length, which is not 0");
     let programs: Vec<Body> = rows.into_iter().flatten().collect();
     if programs.len() > MAX_PROCESSES {
-        let message = format!("a grid of {} processes is past the limit of {MAX_PROCESSES}", programs.len());
-        return Err(Error::new(ErrorKind::Limit, message));
+        return Err(limit!("a grid of {} processes is past the limit of {MAX_PROCESSES}", programs.len()));
     }
     let inputs: Vec<_> = programs.iter().flat_map(|program| program.inputs.clone()).collect();
     let results: Vec<_> = programs.iter().flat_map(|program| program.results.clone()).collect();
@@ -223,7 +222,7 @@ fn run_all(context: &Context, grid: &Arc<Grid>, programs: &[Body], mut operands:
             });
             match started {
                 Ok(thread) => threads.push(thread),
-                Err(cause) => grid.fail(Error::new(ErrorKind::Limit, format_args!("cannot start a process: {cause}"))),
+                Err(cause) => grid.fail(limit!("cannot start a process: {cause}")),
             }
         }
         threads

@@ -1,8 +1,8 @@
 //! `tf.Assert`, which stops a run whose condition is false.
 
-use crate::error::ensure;
+use crate::error::{ensure, mismatch};
 use crate::ops::{OpDef, Prepare, Step};
-use crate::{DType, Error, ErrorKind, Result, Tensor};
+use crate::{DType, Result, Tensor};
 
 pub(super) const OPS: &[OpDef] = &[OpDef::new("tf.Assert", assert)];
 
@@ -19,6 +19,6 @@ fn assert(op: &mut Prepare) -> Result<Step> {
             format!(" [{}{}]", shown.join(" "), if tensor.len() > summarize { "…" } else { "" })
         };
         let data: String = (1..inputs.len()).map(|position| summary(&inputs[position])).collect();
-        Err(Error::new(ErrorKind::Mismatch, format_args!("assertion failed:{data}")))
+        Err(mismatch!("assertion failed:{data}"))
     }))
 }

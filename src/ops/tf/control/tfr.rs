@@ -315,7 +315,7 @@ fn constant_tensor(op: &mut Prepare) -> Result<Step> {
 fn raw_data(value: &Value) -> Result<Value> {
     match value {
         Value::Tuple(items) => Ok(Value::Tuple(items.iter().map(raw_data).collect::<Result<_>>()?)),
-        _ => value.tensor().map(|tensor| tensor.reinterpret(tensor.spec().with_element(tensor.dtype())).into()),
+        _ => value.tensor().map(|tensor| tensor.stored().into()),
     }
 }
 

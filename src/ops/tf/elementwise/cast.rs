@@ -3,10 +3,10 @@
 use kernels::elementwise::{conversion, tensorflow, without_subnormals};
 use kernels::strided::unravel;
 
-use crate::error::ensure;
+use crate::error::{ensure, mismatch};
 use crate::ops::common::elementwise::bitcast_bytes;
 use crate::ops::{OpDef, Prepare, Role, Step};
-use crate::{DType, Error, ErrorKind, Result};
+use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.Bitcast", bitcast_bytes).role(Role::Storage),
@@ -42,7 +42,7 @@ fn check_numerics(op: &mut Prepare) -> Result<Step> {
         let x = &inputs[0];
         if let Some(position) = x.values().position(|value| !value.to_f64().is_finite()) {
             let (index, value) = (unravel(x.shape(), position), x.get(position).show(x.dtype()));
-            return Err(Error::new(ErrorKind::Mismatch, format_args!("{prefix}: element {index:?} is {value}")));
+            return Err(mismatch!("{prefix}: element {index:?} is {value}"));
         }
         outputs[0].bytes_mut().copy_from_slice(x.bytes());
         Ok(())
