@@ -3,7 +3,7 @@
 use crate::error::ensure;
 use crate::ir::Type;
 use crate::tensor::Element;
-use crate::{Plan, Result, Tensor, Value};
+use crate::{DType, Plan, Result, Tensor, Value};
 
 /// Whether one is quantized and the other is plain integers of its width.
 pub(crate) fn is_storage_of(a: &Element, b: &Element) -> bool {
@@ -24,7 +24,7 @@ impl Plan {
         if is_storage_of(from, to) {
             return Tensor::from_raw(spec, tensor.bytes());
         }
-        ensure!(![from.dtype, to.dtype].contains(&crate::DType::String), "{} does not convert to {to}", tensor.spec());
+        ensure!(![from.dtype, to.dtype].contains(&DType::String), "{} does not convert to {to}", tensor.spec());
         let convert = |tensor: &Tensor, element: Element| {
             self.convert(&tensor.clone().into(), &Type::unranked(element))?.tensor().cloned()
         };

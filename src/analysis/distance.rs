@@ -1,6 +1,8 @@
 //! How far apart two tensors of one type are, and whether that is only rounding.
 
 use kernels::elementwise::steps_apart;
+use kernels::float::power_of_two;
+use kernels::strided::unravel;
 use serde::Serialize;
 
 use crate::tensor::Scalar;
@@ -54,7 +56,7 @@ pub(crate) fn magnitude(tensor: &Tensor) -> f64 {
 /// others, up to a quarter.
 fn default_share(dtype: DType) -> f64 {
     let mantissa_bits = dtype.stored_kind().mantissa_bits();
-    (1e-5 * kernels::float::power_of_two(23 - mantissa_bits as i32)).min(0.25)
+    (1e-5 * power_of_two(23 - mantissa_bits as i32)).min(0.25)
 }
 
 impl Distance {
@@ -143,6 +145,6 @@ pub(crate) struct Witness {
 impl Witness {
     pub fn at(expected: &Tensor, actual: &Tensor, position: usize) -> Witness {
         let [shown, other] = [expected, actual].map(|tensor| tensor.get(position).show(tensor.dtype()));
-        Witness { index: kernels::strided::unravel(expected.shape(), position), expected: shown, actual: other }
+        Witness { index: unravel(expected.shape(), position), expected: shown, actual: other }
     }
 }

@@ -1,6 +1,6 @@
 //! Which rules reproduce a device's tensors, and which ops no rule explains.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 use serde::Serialize;
@@ -12,7 +12,7 @@ use crate::error::ensure;
 use crate::eval::{Builtin, Rule, Site, prepare_on};
 use crate::io::Device;
 use crate::ir::ValueId;
-use crate::ops::{Inputs, Role};
+use crate::ops::{Inputs, Role, Scope};
 use crate::{EntryPoint, Options, Profile, Result, Value};
 
 /// Integers must be equal. Floats need only be close, since no rule changes the order of a sum.
@@ -91,7 +91,7 @@ impl Evidence {
                 profile: Profile { base: options.profile.base, changes: changes.clone() },
                 ..options.clone()
             };
-            let results = prepare_on(crate::ops::Scope { module, function, options: &options }, op, &operands)
+            let results = prepare_on(Scope { module, function, options: &options }, op, &operands)
                 .and_then(|prepared| prepared.evaluate(&operands));
             let agrees = |(value, id): (&Value, &ValueId)| {
                 truth
@@ -189,7 +189,7 @@ fn fit(closest: Builtin, evidence: &[&Evidence]) -> (Profile, Vec<Finding>) {
         changed.changes.retain(|name, choice| rules[name].builtin[closest as usize] != *choice);
         changed
     };
-    let candidates: std::collections::BTreeSet<_> = evidence.iter().flat_map(|found| &found.fits).collect();
+    let candidates: BTreeSet<_> = evidence.iter().flat_map(|found| &found.fits).collect();
     let mut fitted = Profile::from(closest);
     while let Some(better) = candidates
         .iter()

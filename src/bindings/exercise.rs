@@ -3,7 +3,7 @@
 use crate::analysis::draw::Drawer;
 use crate::io::{self, Binder};
 use crate::tensor::MemoryLimit;
-use crate::{Options, Program, Result};
+use crate::{Options, Profile, Program, Result};
 
 /// Reads, prints, plans and runs a program.
 pub fn exercise(name: &str, bytes: &[u8], options: &Options) -> Result<()> {
@@ -25,7 +25,7 @@ pub fn exercise_literal(bytes: &[u8], options: &Options) -> Result<()> {
     let plan = Program::from_bytes("taker.mlir", TAKER.as_bytes())?.function(None)?.plan(options)?;
     let (binder, array, text) =
         (Binder { plan: &plan, convert: true }, io::read_npy(&mut &*bytes), String::from_utf8_lossy(bytes));
-    _ = crate::Profile::from_toml(&text);
+    _ = Profile::from_toml(&text);
     for ty in &plan.function().inputs {
         _ = array.as_ref().map(|array| binder.value(array, ty));
         // `@` would name a file.

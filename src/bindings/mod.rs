@@ -12,7 +12,7 @@ pub use jobs::{Comparer, Report, calibrate, diff, golden_export, golden_record, 
 pub use runner::{Runner, describe, resizable};
 
 use crate::error::invalid;
-use crate::io::{Binder, Given};
+use crate::io::{Arrays, Binder, Given};
 use crate::{DType, Mode, Options, Plan, Profile, Result, Tensor};
 
 /// Tensors by the names that an `.npz` file would give them, and whether they may be rounded to fit.
@@ -23,7 +23,7 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    fn arrays(&self) -> crate::io::Arrays {
+    fn arrays(&self) -> Arrays {
         self.tensors.iter().map(|(name, tensor)| (name.clone(), tensor.clone().into())).collect()
     }
 

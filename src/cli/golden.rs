@@ -1,5 +1,6 @@
 //! `goldbit golden`
 
+use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use super::Console;
@@ -24,7 +25,7 @@ pub(super) enum Command {
         inputs: InputFlags,
         /// How many steps to draw [default: 1, or 3 for a stateful function]
         #[arg(long, value_name = "N", conflicts_with_all = ["inputs", "input"])]
-        steps: Option<std::num::NonZeroU16>,
+        steps: Option<NonZeroU16>,
         /// Store every value too
         #[arg(long)]
         intermediates: bool,

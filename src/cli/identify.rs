@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::Console;
 use super::flags::{InputFlags, Target};
+use crate::analysis::draw::Drawer;
 use crate::analysis::identify::{Identification, identify};
 use crate::error::ensure;
 use crate::io::{self, Device};
@@ -76,7 +77,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<u8> {
     let is_complete =
         entry.ir().supplied().count() == 0 || (!given.is_empty() && given.iter().flatten().all(Option::is_some));
     ensure!(is_complete, "identify needs every argument that the device had; give them with --inputs");
-    let steps = crate::analysis::draw::Drawer::complete(&plan, &given)?;
+    let steps = Drawer::complete(&plan, &given)?;
     let found = identify(&entry, &console.options, &steps, &Device::open(&args.against)?)?;
     args.write_profile.iter().try_for_each(|path| io::write_text(path, &found.fitted.to_toml()))?;
     if console.json {

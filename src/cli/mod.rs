@@ -24,7 +24,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use self::flags::Shared;
 use crate::report::outcome::{Outcome, Outcomes};
 use crate::tensor::MemoryLimit;
-use crate::{Error, ErrorKind, Options, Program, Result};
+use crate::{Error, ErrorKind, Options, Program, Result, report};
 
 /// Exactly which bits does this StableHLO or TensorFlow Lite program produce?
 #[derive(Parser)]
@@ -83,7 +83,7 @@ impl Console<'_> {
     /// A line for each function and a summary, or the same as JSON.
     fn print_outcomes(&mut self, outcomes: &Outcomes) -> Result<()> {
         if self.json {
-            crate::report::write_json(self.out, &serde_json::json!({"functions": outcomes.0}))?;
+            report::write_json(self.out, &serde_json::json!({"functions": outcomes.0}))?;
         } else {
             for Outcome { file, name, status, message } in &outcomes.0 {
                 let (at, colon) = (if name.is_empty() { "" } else { " @" }, if message.is_empty() { "" } else { ": " });

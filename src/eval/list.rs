@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use rpds::VectorSync;
 
 use super::Value;
-use crate::Tensor;
-use crate::ir::Dims;
+use crate::ir::{Dims, Type};
 use crate::tensor::Element;
+use crate::{DType, Tensor};
 
 /// A TensorList. It is a value: ops make changed copies.
 #[derive(Debug)]
@@ -26,6 +26,17 @@ pub struct List {
 impl List {
     pub(crate) fn new(element: Element, dims: Dims) -> List {
         List { element, dims, items: VectorSync::new_sync(), max_len: None, contiguous: OnceLock::new() }
+    }
+
+    /// A list of type `ty` that holds `items`.
+    pub(crate) fn of(ty: &Type, items: Vec<Tensor>) -> Value {
+        let declared = ty.content().and_then(Type::element);
+        let element =
+            declared.or_else(|| items.first().map(|item| item.spec().element().clone())).unwrap_or(DType::F32.into());
+        let dims = ty.content().and_then(|item| item.as_tensor()?.dims.clone());
+        let mut list = List::new(element, dims);
+        list.items.extend(items.into_iter().map(Some));
+        list.into()
     }
 
     /// The items; `None` where one was reserved and never set.

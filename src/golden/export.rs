@@ -9,7 +9,7 @@ use crate::error::unsupported;
 use crate::ir::{Attribute, Type};
 use crate::tensor::text::hex_digits;
 use crate::tensor::{Scalar, Spec};
-use crate::{DType, EntryPoint, Mode, Options, Result, Tensor, io};
+use crate::{DType, EntryPoint, Error, Mode, Options, Result, Tensor, io};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -129,7 +129,7 @@ impl Golden {
             }
         }
         let flags = shlex::try_join(options.flags("profile.toml").iter().map(String::as_str))
-            .map_err(crate::Error::invalid)?
+            .map_err(Error::invalid)?
             .replace(['\n', '\r'], " ");
         let profile = if options.profile.changes.is_empty() {
             String::new()

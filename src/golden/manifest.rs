@@ -1,11 +1,14 @@
 //! `manifest.json`, and opening a golden. Every version of this format must open in every later release.
 
+use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::error::{ensure, invalid};
+use crate::import::mlir::parse_type;
 use crate::tensor::Spec;
 use crate::{DType, Error, Mode, Options, Profile, Result, Tensor, io};
 
@@ -19,7 +22,7 @@ pub(crate) struct Manifest {
     pub version: u64,
     /// A built-in profile, and the rules that were changed in it.
     pub profile: String,
-    pub rules: std::collections::BTreeMap<String, String>,
+    pub rules: BTreeMap<String, String>,
     pub mode: Mode,
     pub seed: u64,
     pub stubs: Vec<String>,
@@ -106,8 +109,7 @@ impl Golden {
     pub fn open(folder: &Path) -> Result<Golden> {
         let path = folder.join(FILE);
         ensure!(path.is_file(), "{} is not a golden: it has no {FILE}", folder.display());
-        let damaged =
-            |cause: &dyn std::fmt::Display| Error::file(&path, format_args!("the golden is damaged: {cause}"));
+        let damaged = |cause: &dyn Display| Error::file(&path, format_args!("the golden is damaged: {cause}"));
         let text = io::decode_text(&io::read(&path)?).map_err(|error| damaged(&error))?;
         let json: serde_json::Value = serde_json::from_str(&text).map_err(|error| damaged(&error))?;
         ensure!(json["format"] == FORMAT, "{} is not a golden: its {FILE} is of something else", folder.display());
@@ -172,9 +174,8 @@ impl Golden {
             invalid!("the golden is damaged: {} does not have the type that {FILE} gives it", stored.file)
         })?;
         if let Some(quantization) = &stored.quantization {
-            let element = crate::import::mlir::parse_type(FILE, &quantization.text)?
-                .element()
-                .filter(|element| element.dtype == spec.dtype());
+            let element =
+                parse_type(FILE, &quantization.text)?.element().filter(|element| element.dtype == spec.dtype());
             spec = spec.with_element(element.ok_or_else(|| {
                 invalid!("the golden is damaged: the quantization of {} does not fit it", stored.file)
             })?);

@@ -1,6 +1,7 @@
 //! `golden record`
 
 use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::path::Path;
 
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
@@ -11,10 +12,10 @@ use super::manifest::{
 use super::replace::Replacement;
 use crate::analysis::draw::{Drawer, Supply};
 use crate::analysis::values::named_tensors;
-use crate::error::ensure;
+use crate::error::{ensure, unsupported};
 use crate::io::Named;
 use crate::report::outcome::{Outcome, Outcomes};
-use crate::{EntryPoint, Options, Program, Result, Session, Value, io};
+use crate::{EntryPoint, Options, Program, Result, Session, Value, io, report};
 
 pub(crate) struct Recipe<'a> {
     /// The name and the contents of each file.
@@ -51,9 +52,7 @@ fn store(root: &Path, folder: &str, tensors: Named) -> Result<Vec<StoredTensor>>
     let stored = tensors.into_iter().map(|(name, tensor)| {
         let (file, mut bytes) = (format!("{folder}/{}.npy", name.replace('/', "_")), Vec::new());
         if tensor.to_strings().is_ok_and(|strings| strings.iter().any(|string| string.ends_with(&[0]))) {
-            return Err(crate::error::unsupported!(
-                "{name} has a string that ends in a zero byte, which .npy files cannot hold"
-            ));
+            return Err(unsupported!("{name} has a string that ends in a zero byte, which .npy files cannot hold"));
         }
         io::write_npy(&mut bytes, &tensor)?;
         io::create_folder(&root.join(folder))?;
@@ -106,7 +105,7 @@ pub(crate) fn record(recipe: &Recipe, options: &Options, out: &Path) -> Result<O
                 .filter(|_| recipe.function.is_none())
                 .map(|error| Outcome::new(name, "", Err(error))),
         );
-        let part = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
+        let part = |part: Option<&OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
         let stem = names.add(&part(Path::new(name).file_stem()));
         let extension = part(Path::new(name).extension().or(Some("mlir".as_ref()))).to_lowercase();
         let file = format!("{stem}/program.{}", io::UniqueNames::default().add(&extension));
@@ -149,7 +148,7 @@ pub(crate) fn record(recipe: &Recipe, options: &Options, out: &Path) -> Result<O
             stubs: options.stubs.clone(),
             programs,
         };
-        io::write(&root.join(manifest::FILE), |out| crate::report::write_json(out, &manifest))?;
+        io::write(&root.join(manifest::FILE), |out| report::write_json(out, &manifest))?;
         replacement.commit()?;
     }
     Ok(outcomes)

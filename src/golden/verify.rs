@@ -12,7 +12,7 @@ use crate::error::{ensure, invalid, mismatch};
 use crate::io::{Arrays, Binder, Device};
 use crate::report::count;
 use crate::report::outcome::{Outcome, Outcomes};
-use crate::{EntryPoint, Options, Plan, Program, Result, Tensor, Value};
+use crate::{EntryPoint, List, Options, Plan, Program, Result, Tensor, Value};
 
 /// What a golden is held against.
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl Golden {
         // An empty list has no files, and a token has nothing to store.
         for (value, ty) in given.iter_mut().zip(plan.function().argument_types()).filter(|(value, _)| value.is_none()) {
             ensure!(ty.element().is_none(), "the golden has no input for an argument of type {ty}");
-            *value = ty.is_list().then(|| crate::List::of(ty, Vec::new()));
+            *value = ty.is_list().then(|| List::of(ty, Vec::new()));
         }
         Ok(Drawer::complete(plan, &[given])?.swap_remove(0))
     }

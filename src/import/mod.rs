@@ -1,27 +1,30 @@
 //! Bytes in, IR out.
 
 pub(crate) mod bytecode;
+mod function;
 pub(crate) mod mlir;
 pub(crate) mod tflite;
 
+use std::fmt::Display;
 use std::path::Path;
 
 use mlir::Host;
 
+use crate::error::invalid;
 use crate::ir::{Location, Module, Source};
-use crate::{Error, Result};
+use crate::{Error, Result, io};
 
 /// The modules of a file in order. A chunk that does not parse gives its error, and does not stop the others.
 pub(crate) fn read(name: &str, bytes: &[u8]) -> Vec<Result<Module>> {
     let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let in_file = |error: Error| error.at(Source::new(name, String::new()).place(Location::Unknown));
-    if bytes.starts_with(b"ML\xEFR") {
+    if bytes.starts_with(bytecode::MAGIC) {
         return vec![bytecode::read(name, bytes).map_err(in_file)];
     }
     if bytes.get(4..8) == Some(b"TFL3") || extension == "tflite" {
         return vec![tflite::read(name, bytes).map_err(in_file)];
     }
-    let text = match crate::io::decode_text(bytes) {
+    let text = match io::decode_text(bytes) {
         Ok(text) => text,
         Err(error) => return vec![Err(in_file(error.about("not a flatbuffer, MLIR bytecode or text")))],
     };
@@ -36,4 +39,10 @@ pub(crate) fn read(name: &str, bytes: &[u8]) -> Vec<Result<Module>> {
     chunks
         .flat_map(|chunk| chunk.map_or_else(|error| vec![Err(error)], |modules| modules.into_iter().map(Ok).collect()))
         .collect()
+}
+
+/// The item of a table that the file refers to by `index`. `kind` is what the message calls it.
+fn item<'t, T>(items: &'t [T], index: impl TryInto<usize> + Display + Copy, kind: &str) -> Result<&'t T> {
+    let found = index.try_into().ok().and_then(|index| items.get(index));
+    found.ok_or_else(|| invalid!("there is no {kind} {index}: found {} of them", items.len()))
 }

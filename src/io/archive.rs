@@ -1,15 +1,19 @@
 //! Named tensors in one place: `.npz`, `.safetensors`, or a folder of `.npy` files.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Write};
+use std::io::{Cursor, Read, Seek, Write};
 use std::path::Path;
 
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
+use zip::ZipArchive;
+use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 
+use super::npy::NpyReader;
 use super::{Array, read_npy, write_npy};
 use crate::error::invalid;
+use crate::tensor::Spec;
 use crate::{DType, Error, Result, Tensor, Value};
 
 pub(crate) type Named = Vec<(String, Tensor)>;
@@ -64,16 +68,34 @@ pub(crate) fn read_arrays(path: &Path) -> Result<Arrays> {
     arrays.map_err(|error| error.about(path.display()))
 }
 
+pub(super) fn open_npz<R: Read + Seek>(reader: R) -> Result<ZipArchive<R>> {
+    ZipArchive::new(reader).map_err(unreadable_npz)
+}
+
+fn unreadable_npz(error: ZipError) -> Error {
+    invalid!("not a readable .npz file: {error}")
+}
+
+/// The name and the data of an archive's entry, unless that is a folder.
+pub(super) fn npz_entry<R: Read + Seek>(
+    archive: &mut ZipArchive<R>,
+    index: usize,
+) -> Result<Option<(String, NpyReader<impl Read>)>> {
+    let entry = archive.by_index(index).map_err(unreadable_npz)?;
+    if entry.is_dir() {
+        return Ok(None);
+    }
+    let file = String::from_utf8_lossy(entry.name_raw()).into_owned();
+    let reader = NpyReader::new(entry).map_err(|error| error.about(&file))?;
+    Ok(Some((file.strip_suffix(".npy").unwrap_or(&file).into(), reader)))
+}
+
 fn read_npz(bytes: &[u8]) -> Result<Arrays> {
-    let broken = |error| invalid!("not a readable .npz file: {error}");
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(broken)?;
-    let mut arrays = Arrays::new();
+    let (mut archive, mut arrays) = (open_npz(Cursor::new(bytes))?, Arrays::new());
     for index in 0..archive.len() {
-        let mut entry = archive.by_index(index).map_err(broken)?;
-        let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
-        if !entry.is_dir() {
-            let array = read_npy(&mut entry).map_err(|error| error.about(&name))?;
-            arrays.insert(name.strip_suffix(".npy").unwrap_or(&name).into(), array);
+        if let Some((name, reader)) = npz_entry(&mut archive, index)? {
+            let array = reader.whole().map_err(|error| error.about(&name))?;
+            arrays.insert(name, array);
         }
     }
     Ok(arrays)
@@ -133,7 +155,7 @@ pub(crate) fn flatten(prefix: &str, values: &[Value]) -> Result<Named> {
             Value::Tuple(items) => tensors.extend(flatten(&format!("{name}/"), items)?),
             Value::List(list) => {
                 let shape: Option<Vec<usize>> = list.dims.as_ref().and_then(|dims| dims.iter().copied().collect());
-                let unset = Tensor::zeros(crate::tensor::Spec::new(shape.unwrap_or(vec![0]), list.element.clone()))?;
+                let unset = Tensor::zeros(Spec::new(shape.unwrap_or(vec![0]), list.element.clone()))?;
                 let items = list.items.iter().map(|item| item.as_ref().unwrap_or(&unset).clone());
                 tensors.extend(items.enumerate().map(|(item, tensor)| (format!("{name}/{item}"), tensor)));
             }

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::{Array, Arrays, read_npy};
+use super::{Array, Arrays, npy, read_npy};
 use crate::error::{ensure, invalid};
 use crate::import::mlir;
-use crate::ir::{Attribute, ElementType, Function, Type};
+use crate::ir::{Attribute, Function, Type};
 use crate::tensor::{Element, Scalar, Spec};
 use crate::{DType, List, Plan, Result, Tensor, Value};
 
@@ -34,33 +34,6 @@ impl Function {
             .chain(value)
             .chain(path)
             .chain(listed.and_then(|names| names.split(',').nth(position)))
-    }
-}
-
-impl Type {
-    /// The type of a variable's value, for a resource; of the items, for a list; otherwise the type itself.
-    pub(crate) fn content(&self) -> Option<&Type> {
-        match self.element_type() {
-            Some(ElementType::Resource(types) | ElementType::Variant(types)) => types.first(),
-            _ => Some(self),
-        }
-    }
-
-    pub(crate) fn is_list(&self) -> bool {
-        matches!(self.element_type(), Some(ElementType::Variant(_)))
-    }
-}
-
-impl List {
-    /// A list of type `ty` that holds `items`.
-    pub(crate) fn of(ty: &Type, items: Vec<Tensor>) -> Value {
-        let declared = ty.content().and_then(Type::element);
-        let element =
-            declared.or_else(|| items.first().map(|item| item.spec().element().clone())).unwrap_or(DType::F32.into());
-        let dims = ty.content().and_then(|item| item.as_tensor()?.dims.clone());
-        let mut list = List::new(element, dims);
-        list.items.extend(items.into_iter().map(Some));
-        list.into()
     }
 }
 
@@ -118,7 +91,8 @@ impl Binder<'_> {
                 let items =
                     (0..).map_while(|number| arrays.get(&item(number))).map(|array| self.tensor(array, ty.content()));
                 let items: Vec<_> = items.collect::<Result<_>>()?;
-                let count = arrays.keys().filter(|key| key.starts_with(&format!("{name}/"))).count();
+                let prefix = format!("{name}/");
+                let count = arrays.keys().filter(|key| key.starts_with(&prefix)).count();
                 ensure!(count == items.len(), "{} is missing", item(items.len()));
                 Ok(List::of(ty, items))
             }
@@ -192,7 +166,7 @@ impl Binder<'_> {
         let array = match data.strip_prefix('@').map(Path::new) {
             Some(path) => {
                 let bytes = super::read(path)?;
-                let array = if bytes.starts_with(b"\x93NUMPY") {
+                let array = if bytes.starts_with(npy::MAGIC) {
                     read_npy(&mut bytes.as_slice())
                 } else {
                     raw(shaped()?, &bytes)

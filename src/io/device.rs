@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Arrays, read_arrays};
 use crate::error::ensure;
 use crate::tensor::Spec;
-use crate::{Result, Tensor};
+use crate::{Error, Result, Tensor};
 
 /// An `.npz` file, or a folder of `.npy` files and raw little-endian ones.
 pub(crate) struct Device {
@@ -38,6 +38,6 @@ impl Device {
             ensure!(fits, "expected {spec}, found {}", found.spec());
             Tensor::from_raw(spec.clone(), found.bytes()).map(Some)
         };
-        read().map_err(|error: crate::Error| error.about(format_args!("{}: {name}", self.path.display())))
+        read().map_err(|error: Error| error.about(format_args!("{}: {name}", self.path.display())))
     }
 }

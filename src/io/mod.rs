@@ -18,7 +18,7 @@ pub(crate) use npy::{Array, read_npy, write_npy};
 pub(crate) use samples::{for_each_sample, split_samples};
 
 use crate::error::ensure;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// The contents of a file; `-` is standard input.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
@@ -95,7 +95,7 @@ impl UniqueNames {
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Error {
         match error.kind() {
-            std::io::ErrorKind::BrokenPipe => Error::new(crate::ErrorKind::Interrupted, error),
+            std::io::ErrorKind::BrokenPipe => Error::new(ErrorKind::Interrupted, error),
             _ => Error::invalid(error),
         }
     }

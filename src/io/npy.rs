@@ -9,6 +9,8 @@ use crate::error::{ensure, invalid};
 use crate::tensor::{Spec, check_memory};
 use crate::{DType, Result, Tensor};
 
+pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
+
 const CODES: [(&str, DType); 14] = [
     ("b1", DType::Bool),
     ("i1", DType::I8),
@@ -45,7 +47,7 @@ fn read_header(reader: &mut dyn Read) -> Result<Header> {
     const LONGEST: usize = 10_000;
     let mut bytes = Vec::new();
     reader.take(12).read_to_end(&mut bytes)?;
-    let length = match *bytes.strip_prefix(b"\x93NUMPY").unwrap_or_default() {
+    let length = match *bytes.strip_prefix(MAGIC).unwrap_or_default() {
         [1, _, a, b, _, _] => 10 + usize::from(u16::from_le_bytes([a, b])),
         [_, _, a, b, c, d] => 12 + u32::from_le_bytes([a, b, c, d]) as usize,
         _ => return Err(invalid!("not a .npy file")),

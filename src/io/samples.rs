@@ -4,11 +4,10 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
-use super::archive::has_extension;
-use super::npy::NpyReader;
+use super::archive::{has_extension, npz_entry, open_npz};
 use super::{Array, Arrays, read_arrays};
 use crate::error::{ensure, invalid};
-use crate::{Error, Result, Tensor};
+use crate::{Result, Tensor};
 
 /// The length of the leading axis, which all arrays share.
 fn sample_count<'a>(mut shapes: impl Iterator<Item = (&'a String, &'a [usize])>) -> Result<usize> {
@@ -47,10 +46,7 @@ pub(crate) fn for_each_sample(path: &Path, visit: &mut dyn FnMut(Arrays) -> Resu
 fn stream(path: &Path, visit: &mut dyn FnMut(Arrays) -> Result<()>) -> Result<bool> {
     /// Each array takes an open file.
     const MOST_ARRAYS: usize = 64;
-    let open = || {
-        zip::ZipArchive::new(BufReader::new(File::open(path)?))
-            .map_err(|error| invalid!("not a readable .npz file: {error}"))
-    };
+    let open = || open_npz(BufReader::new(File::open(path)?));
     let count = open()?.len();
     if count > MOST_ARRAYS {
         return Ok(false);
@@ -58,10 +54,7 @@ fn stream(path: &Path, visit: &mut dyn FnMut(Arrays) -> Result<()>) -> Result<bo
     let mut archives = (0..count).map(|_| open()).collect::<Result<Vec<_>>>()?;
     let mut readers = Vec::new();
     for (index, archive) in archives.iter_mut().enumerate() {
-        let entry = archive.by_index(index).map_err(Error::invalid)?;
-        let name = String::from_utf8_lossy(entry.name_raw()).trim_end_matches(".npy").to_string();
-        let reader = NpyReader::new(entry).map_err(|error| error.about(&name))?;
-        readers.push((name, reader));
+        readers.extend(npz_entry(archive, index)?);
     }
     if readers.iter().any(|(_, reader)| reader.is_fortran) {
         return Ok(false);

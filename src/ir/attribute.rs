@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Dims, Type};
 use crate::Result;
-use crate::error::unsupported;
+use crate::error::{ensure, unsupported};
 use crate::tensor::{DType, Scalar, Spec, Tensor};
 
 /// The elements of a `dense<…>` or `dense_resource<…>` attribute.
@@ -15,6 +15,26 @@ pub(crate) enum DenseData {
     Splat(Tensor),
     /// The file has no usable elements, as in `dense_resource<__elided__>`. This is the attribute as written.
     Missing(Arc<str>),
+}
+
+impl DenseData {
+    /// The elements of `spec` from raw bytes: all of them, or one for all. Booleans may come eight to a byte.
+    pub fn from_bytes(spec: Spec, bytes: &[u8]) -> Result<DenseData> {
+        if bytes.len() == spec.byte_len() {
+            Tensor::from_raw(spec, bytes).map(DenseData::Full)
+        } else if spec.dtype() == DType::Bool && bytes.len() == spec.len().div_ceil(8) {
+            let bits = (0..bytes.len() * 8).map(|bit| bytes[bit / 8] >> (bit % 8) & 1 == 1);
+            Tensor::from_values(spec, bits).map(DenseData::Full)
+        } else {
+            ensure!(
+                bytes.len() == spec.dtype().width(),
+                "{spec} takes {} bytes, found {}",
+                spec.byte_len(),
+                bytes.len()
+            );
+            Tensor::from_raw(spec.with_shape([]), bytes).map(DenseData::Splat)
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -83,6 +103,20 @@ impl Attribute {
 
     pub fn int(value: i64) -> Attribute {
         Attribute::Int(value, DType::I64)
+    }
+
+    /// The number or the boolean that the bytes of one element hold.
+    pub fn scalar(dtype: DType, bytes: &[u8]) -> Attribute {
+        match Scalar::read(dtype, bytes) {
+            Scalar::Int(int) if dtype == DType::Bool => Attribute::Bool(int != 0),
+            Scalar::Int(int) => Attribute::Int(int as i64, dtype),
+            float => Attribute::Float(float.to_f64(), dtype),
+        }
+    }
+
+    /// `[1, 2]`
+    pub fn int_list(values: Vec<i64>) -> Attribute {
+        Attribute::Array(values.into_iter().map(Attribute::int).collect())
     }
 
     /// `array<i64: …>`

@@ -58,6 +58,17 @@ pub(crate) struct Region {
 }
 
 impl Region {
+    /// A region that runs one op, and ends with a `terminator` that returns its results.
+    pub fn of_op(arguments: Vec<ValueId>, op: Op, terminator: &str) -> Region {
+        let end = Op {
+            name: terminator.into(),
+            operands: op.results.clone(),
+            location: op.location.clone(),
+            ..Op::default()
+        };
+        Block { arguments, ops: vec![Arc::new(op), Arc::new(end)] }.into()
+    }
+
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Op)) {
         self.blocks.iter().flat_map(|block| &block.ops).for_each(|op| op.walk(visit));
     }

@@ -124,6 +124,18 @@ impl Type {
         }
     }
 
+    /// The type of a variable's value, for a resource; of the items, for a list; otherwise the type itself.
+    pub fn content(&self) -> Option<&Type> {
+        match self.element_type() {
+            Some(ElementType::Resource(types) | ElementType::Variant(types)) => types.first(),
+            _ => Some(self),
+        }
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.element_type(), Some(ElementType::Variant(_)))
+    }
+
     /// The same shape with another element type.
     pub fn with_element(&self, element: impl Into<ElementType>) -> Type {
         match self {

@@ -10,6 +10,7 @@ mod manual;
 mod properties;
 mod run;
 
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -117,7 +118,7 @@ fn npy(descriptor: &str, fortran: bool, shape: &str, data: &[u8]) -> Vec<u8> {
 
 /// An `.npz` file with one array, `arg0`.
 fn npz(npy: &[u8]) -> Vec<u8> {
-    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     archive.start_file("arg0.npy", zip::write::SimpleFileOptions::default()).unwrap();
     std::io::Write::write_all(&mut archive, npy).unwrap();
     archive.finish().unwrap().into_inner()

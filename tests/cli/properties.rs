@@ -1,5 +1,8 @@
 //! Seeded properties, over the conformance programs and random ones.
 
+use std::fmt::Debug;
+use std::panic::AssertUnwindSafe;
+
 use goldbit::{Options, Program};
 use kernels::simd::Isa;
 use proptest::prelude::{Strategy, any};
@@ -8,7 +11,7 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use crate::{Desk, repository};
 
-fn check<T: std::fmt::Debug>(cases: u32, strategy: impl Strategy<Value = T>, test: impl Fn(T)) {
+fn check<T: Debug>(cases: u32, strategy: impl Strategy<Value = T>, test: impl Fn(T)) {
     let config = Config { cases, failure_persistence: None, max_shrink_iters: 64, ..Config::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     runner
@@ -46,10 +49,7 @@ fn print_then_parse_is_the_identity() {
         // Locations are the one thing that reading drops.
         let lines =
             |text: &str| text.lines().map(|line| line.split(" loc(").next().unwrap().to_string()).collect::<Vec<_>>();
-        assert_eq!(again.to_mlir().unwrap().lines().count(), printed.lines().count(), "{name}");
-        for (first, second) in lines(&printed).iter().zip(lines(&again.to_mlir().unwrap())) {
-            assert!(second.starts_with(first), "{name}:\n{first}\n{second}");
-        }
+        assert_eq!(lines(&printed), lines(&again.to_mlir().unwrap()), "{name}");
         checked += 1;
     }
     assert!(checked > 100);
@@ -80,9 +80,8 @@ fn a_mutated_program_never_panics() {
             }
             _ => mutated[at.index(bytes.len())] = byte,
         }
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            goldbit::bindings::exercise(name, &mutated, &options)
-        }));
+        let outcome =
+            std::panic::catch_unwind(AssertUnwindSafe(|| goldbit::bindings::exercise(name, &mutated, &options)));
         assert!(outcome.is_ok(), "{name} as:\n{}", String::from_utf8_lossy(&mutated));
     });
 }

@@ -1,5 +1,7 @@
 //! `run`, `list`, `check` and `print`.
 
+use std::path::Path;
+
 use serde_json::json;
 
 use crate::{Desk, identity, npy, unary};
@@ -134,7 +136,7 @@ fn check_reports_each_function() {
 fn a_closed_pipe_and_a_full_disk_are_errors_like_any_other() {
     let desk = Desk::with(&identity("tensor<200000xf32>"));
     assert_eq!(desk.sh("goldbit run f.mlir | head -c 1").err, "");
-    if std::path::Path::new("/dev/full").exists() {
+    if Path::new("/dev/full").exists() {
         desk.sh("goldbit run f.mlir > /dev/full").exits(2, &["No space left"]);
         desk.sh("goldbit run f.mlir --output /dev/full").exits(2, &["No space left"]);
     }

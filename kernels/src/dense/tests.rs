@@ -9,6 +9,7 @@ use super::{
     Axis, ConvF32, ConvInt, Direction, Epilogue, Geometry, Ints, Layout, PackedF32, Padding, Requantizer, Target,
 };
 use crate::requantize::{Rescale, Rounding};
+use crate::seeded;
 use crate::simd::Isa;
 
 /// Values from a linear congruential generator: shrinking thousands of drawn ones would tell nothing.
@@ -144,7 +145,7 @@ fn direction() -> impl Strategy<Value = Direction> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(150))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn float_products(sizes in (0..15usize, 0..20usize, 0..90usize), flags: [bool; 4], seed: u64) {

@@ -1,5 +1,7 @@
 //! Convolutions with a window. A band of the input is copied once, with its padding, and patches are read in place.
 
+use std::ops::Range;
+
 use bytemuck::Zeroable;
 
 use super::engine::Call;
@@ -88,7 +90,7 @@ impl<W: Tuned> Windowed<W> {
     }
 
     /// Fills `band` for some lines of one plane of the output. Lines are counted across planes and images.
-    fn stage(&self, geometry: &Geometry, call: &Call<W>, lines: std::ops::Range<usize>, band: &mut [W::Input]) {
+    fn stage(&self, geometry: &Geometry, call: &Call<W>, lines: Range<usize>, band: &mut [W::Input]) {
         let [d, h, w] = geometry.axes;
         let (plane, top) = (lines.start / h.output, lines.start % h.output * h.stride);
         let rows = (lines.len() - 1) * h.stride + (h.window - 1) * h.dilation + 1;

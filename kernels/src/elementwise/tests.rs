@@ -4,6 +4,7 @@ use proptest::prelude::{Strategy, any, prop, prop_oneof, proptest};
 
 use super::{BinaryOp, Direction, Function, Kind, UnaryOp, convert, exponential, ternary, tuned};
 use crate::float::{BF16, F16};
+use crate::seeded;
 use crate::simd::Isa;
 
 const KINDS: [Kind; 13] = [
@@ -55,7 +56,7 @@ fn binary_ops() -> impl Iterator<Item = BinaryOp> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(8))]
+    #![proptest_config(seeded(8))]
 
     #[test]
     fn binary_loops_match_their_formulas(lhs in words(), rhs in words()) {

@@ -3,6 +3,8 @@
 use std::convert::Infallible;
 use std::ops::Range;
 
+use crate::strided::strides;
+
 /// How a window slides along one axis. Its coordinates stay well within an `i64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slide {
@@ -72,7 +74,7 @@ impl Window {
     pub fn new(slides: &[Slide]) -> Window {
         let outputs: Vec<usize> = slides.iter().map(|slide| slide.output).collect();
         Window {
-            slides: slides.iter().copied().zip(crate::strided::strides(&outputs)).collect(),
+            slides: slides.iter().copied().zip(strides(&outputs)).collect(),
             taps: slides.iter().fold(1, |taps: usize, slide| taps.saturating_mul(slide.window)),
         }
     }

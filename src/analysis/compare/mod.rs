@@ -20,7 +20,7 @@ use super::forcing::{Truth, run_forced};
 use super::values::{Recording, Steps, watch};
 use crate::ir::ValueId;
 use crate::ops::Role;
-use crate::{EntryPoint, Mode, Options, Plan, Result, Value};
+use crate::{EntryPoint, Mode, Options, Plan, Result, Tensor, Value};
 
 /// Samples are summed in blocks of this many, and the blocks in order, so that figures do not depend on who ran which.
 pub(crate) const BLOCK: usize = 8;
@@ -198,7 +198,7 @@ impl Comparison {
     }
 
     /// The float side's results, before they are converted to their written types.
-    fn outputs<'a>(&self, float: &'a Recording) -> Vec<Option<&'a crate::Tensor>> {
+    fn outputs<'a>(&self, float: &'a Recording) -> Vec<Option<&'a Tensor>> {
         let returned = self.reference.function().returned().iter().zip(&float.results);
         returned.map(|(&id, result)| float.tensor(id).or(result.as_tensor())).collect()
     }

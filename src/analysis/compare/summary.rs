@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::blame::Blame;
 use super::{Comparison, Measured, Partial};
-use crate::Result;
 use crate::analysis::values::{OpRef, Steps};
 use crate::report::outcome::Status;
+use crate::{Error, Result};
 
 #[derive(Serialize)]
 pub(crate) struct Row {
@@ -52,7 +52,7 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
-    pub fn failed(name: &str, why: &crate::Error) -> Summary {
+    pub fn failed(name: &str, why: &Error) -> Summary {
         let (values, results, blame) = Default::default();
         Summary {
             name: name.into(),

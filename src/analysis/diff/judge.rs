@@ -9,7 +9,9 @@ use crate::analysis::distance::{Distance, Scale, Tolerance, Witness, magnitude};
 use crate::analysis::draw::{Flavor, moves_values};
 use crate::analysis::values::{Steps, watch};
 use crate::error::unsupported;
-use crate::{ErrorKind, Plan, Quantization, Result, Session, Tensor, Value, io};
+use crate::ops::Role;
+use crate::tensor::Element;
+use crate::{ErrorKind, Mode, Plan, Quantization, Result, Session, Tensor, Value, io};
 
 /// How the two sides disagree.
 #[derive(Clone, Debug, Serialize)]
@@ -58,8 +60,8 @@ impl<'a> Judge<'a> {
                 };
                 // In written mode `stats` reports its range, but rounds nothing.
                 let rounds = |id: &_| {
-                    plan.options().mode == crate::Mode::Simulated
-                        || producers.get(id).is_none_or(|op| op.role() != Some(crate::ops::Role::Stats))
+                    plan.options().mode == Mode::Simulated
+                        || producers.get(id).is_none_or(|op| op.role() != Some(Role::Stats))
                 };
                 let found = std::iter::successors(Some(id), moved)
                     .filter(rounds)
@@ -160,7 +162,7 @@ impl<'a> Judge<'a> {
 /// Both tensors in the coarser of their types; none if they cannot stand for the same thing.
 pub(super) fn common_type(plan: &Plan, a: &Tensor, b: &Tensor) -> Option<[Tensor; 2]> {
     let (x, y) = (a.spec().element(), b.spec().element());
-    let is_real = |element: &crate::tensor::Element| element.expressed().dtype.part().is_float();
+    let is_real = |element: &Element| element.expressed().dtype.part().is_float();
     if a.shape() != b.shape()
         || x.dtype.is_complex() != y.dtype.is_complex()
         || (is_real(x) != is_real(y) && !is_storage_of(x, y))

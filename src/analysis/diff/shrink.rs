@@ -1,5 +1,7 @@
 //! Making the inputs of a difference simple: zeros, then ones, then whole numbers, wherever it survives them.
 
+use std::collections::VecDeque;
+
 use super::judge::{Fault, Judge};
 use crate::analysis::draw::Drawer;
 use crate::analysis::values::Steps;
@@ -48,7 +50,7 @@ pub(super) fn shrink(judge: &mut Judge, drawer: &Drawer, mut steps: Steps, mut f
                 break;
             };
             // Ranges that cannot be made simple as a whole are halved, the largest first.
-            let mut ranges = std::collections::VecDeque::from_iter(std::iter::once(0..length));
+            let mut ranges = VecDeque::from_iter(std::iter::once(0..length));
             for _ in 0..runs.div_ceil(3) {
                 let (Some(range), Value::Tensor(kept)) = (ranges.pop_front(), steps[step][number].clone()) else {
                     break;

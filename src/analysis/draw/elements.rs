@@ -1,5 +1,6 @@
 //! The elements of a drawn tensor.
 
+use kernels::quantize::Affine;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::RngCore;
 
@@ -74,7 +75,7 @@ pub(super) fn draw(spec: Spec, domain: &Domain, flavor: Flavor, random: &mut Cha
     Tensor::from_values(spec.clone(), values)
 }
 
-fn float(dice: &mut Dice, grid: Option<kernels::quantize::Affine>, flavor: Flavor) -> f64 {
+fn float(dice: &mut Dice, grid: Option<Affine>, flavor: Flavor) -> f64 {
     let Some(grid) = grid else {
         return match flavor {
             Flavor::Ordinary | Flavor::Special => dice.uniform(-2.0, 2.0),

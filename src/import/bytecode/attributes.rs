@@ -1,20 +1,21 @@
 //! The encodings of attributes. A location becomes an opaque attribute with its text, or a unit if it has none.
 
 use super::Decoder;
-use super::cursor::{Cursor, entry};
+use super::cursor::Cursor;
 use super::schema::{self, Enumeration, Field, Record};
 use super::tables::Entry;
 use crate::error::{ensure, invalid};
+use crate::import::item;
 use crate::import::mlir::parse_attribute;
 use crate::ir::{Attribute, Attributes, Dense, DenseData, Type};
-use crate::tensor::{Scalar, Spec};
+use crate::tensor::Spec;
 use crate::{DType, Result, Tensor};
 
 impl Decoder<'_> {
     pub(super) fn decode_attribute(&self, Entry { dialect, is_binary, data: mut at }: Entry) -> Result<Attribute> {
         let at = &mut at;
         if !is_binary {
-            self.spend(at.rest().len())?;
+            self.allowance.spend(at.rest().len())?;
             return parse_attribute("an attribute in bytecode", at.text()?);
         }
         let code = at.unsigned()?;
@@ -53,7 +54,7 @@ impl Decoder<'_> {
 
     fn string(&self, at: &mut Cursor) -> Result<Attribute> {
         let string = self.tables.string(at)?;
-        self.spend(string.len() / 256).map(|()| Attribute::Str(string))
+        self.allowance.spend(string.len() / 256).map(|()| Attribute::Str(string))
     }
 
     /// The text of a string attribute.
@@ -63,7 +64,7 @@ impl Decoder<'_> {
             .as_bytes()
             .or(attribute.as_str().map(str::as_bytes))
             .ok_or_else(|| invalid!("expected a name"))?;
-        self.spend(name.len() / 16).map(|()| String::from_utf8_lossy(name).into_owned())
+        self.allowance.spend(name.len() / 16).map(|()| String::from_utf8_lossy(name).into_owned())
     }
 
     /// Of a call site or a fused location, only the first part is read.
@@ -85,7 +86,7 @@ impl Decoder<'_> {
     }
 
     fn resource(&self, ty: Type, index: usize) -> Result<Attribute> {
-        let &(name, mut blob) = entry(&self.tables.resources, index, "resource")?;
+        let &(name, mut blob) = item(&self.tables.resources, index, "resource")?;
         if blob.is_empty() {
             return Ok(Attribute::Dense(Dense {
                 ty,
@@ -104,7 +105,7 @@ impl Decoder<'_> {
         let mut strings = Vec::new();
         for _ in 0..if is_splat { 1 } else { spec.len() } {
             strings.push(self.tables.string(at)?);
-            self.spend(strings.last().map_or(0, |string| string.len() / 16))?;
+            self.allowance.spend(strings.last().map_or(0, |string| string.len() / 16))?;
         }
         let tensor = Tensor::from_strings(if is_splat { &[] } else { spec.shape() }, &strings)?;
         Ok(Attribute::Dense(Dense {
@@ -137,7 +138,7 @@ impl Decoder<'_> {
 }
 
 fn case(enumeration: &Enumeration, dialect: &str, index: usize) -> Result<Attribute> {
-    Ok(Attribute::enumerated(dialect, enumeration.kind, entry(enumeration.cases, index, enumeration.kind)?))
+    Ok(Attribute::enumerated(dialect, enumeration.kind, item(enumeration.cases, index, enumeration.kind)?))
 }
 
 fn number(ty: &Type, at: &mut Cursor) -> Result<Attribute> {
@@ -147,30 +148,13 @@ fn number(ty: &Type, at: &mut Cursor) -> Result<Attribute> {
         return Ok(Attribute::Opaque("a number of an unsupported type".into()));
     };
     let bytes = at.bits(dtype.bits())?.to_le_bytes();
-    Ok(match Tensor::from_bytes(&[], dtype, &bytes[..dtype.width()])?.get(0) {
-        Scalar::Int(int) if dtype == DType::Bool => Attribute::Bool(int != 0),
-        Scalar::Int(int) => Attribute::Int(int as i64, dtype),
-        float => Attribute::Float(float.to_f64(), dtype),
-    })
+    Ok(Attribute::scalar(dtype, Tensor::from_bytes(&[], dtype, &bytes[..dtype.width()])?.bytes()))
 }
 
-/// The bytes hold every element, or one for all. Booleans come eight to a byte, or from some writers one each.
 fn dense(ty: Type, bytes: &[u8]) -> Result<Attribute> {
     let data = match ty.spec().filter(|spec| spec.dtype() != DType::String) {
+        Some(spec) => DenseData::from_bytes(spec, bytes)?,
         None => DenseData::Missing("a dense attribute of an unsupported type".into()),
-        Some(spec) if bytes.len() == spec.byte_len() => DenseData::Full(Tensor::from_raw(spec, bytes)?),
-        Some(spec) if spec.dtype() == DType::Bool && bytes.len() == spec.len().div_ceil(8) => DenseData::Full(
-            Tensor::from_values(spec, (0..bytes.len() * 8).map(|bit| bytes[bit / 8] >> (bit % 8) & 1 == 1))?,
-        ),
-        Some(spec) => {
-            ensure!(
-                bytes.len() == spec.dtype().width(),
-                "{spec} takes {} bytes, found {}",
-                spec.byte_len(),
-                bytes.len()
-            );
-            DenseData::Splat(Tensor::from_raw(spec.with_shape([]), bytes)?)
-        }
     };
     Ok(Attribute::Dense(Dense { ty, data }))
 }

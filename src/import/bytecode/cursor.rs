@@ -112,8 +112,3 @@ impl<'b> Cursor<'b> {
         Ok((header & 0x7F, self.take(len)?))
     }
 }
-
-/// The item of a table that the file refers to.
-pub(super) fn entry<'t, T>(table: &'t [T], index: usize, what: &str) -> Result<&'t T> {
-    table.get(index).ok_or_else(|| invalid!("{what} {index} is referred to, but there are {}", table.len()))
-}

@@ -12,11 +12,12 @@ mod vhlo;
 
 use std::cell::{Cell, OnceCell};
 
-use self::cursor::{Cursor, entry};
+use self::cursor::Cursor;
 use self::tables::{Entry, Tables};
+use super::item;
+use crate::Result;
 use crate::ir::{Attribute, Module, Type};
-use crate::limits::check_nesting;
-use crate::{Error, ErrorKind, Result};
+use crate::limits::{Allowance, check_nesting};
 
 pub(crate) const MAGIC: &[u8] = b"ML\xEFR";
 
@@ -25,7 +26,7 @@ pub(crate) fn read(name: &str, bytes: &[u8]) -> Result<Module> {
     let decoder = Decoder {
         attributes: tables.attributes.iter().map(|_| OnceCell::new()).collect(),
         types: tables.types.iter().map(|_| OnceCell::new()).collect(),
-        budget: Cell::new((1 << 22) + 64 * bytes.len()),
+        allowance: Allowance::new(64, bytes.len(), "attributes and types expand"),
         depth: Cell::new(0),
         deepest: Cell::new(0),
         tables,
@@ -38,8 +39,7 @@ struct Decoder<'b> {
     tables: Tables<'b>,
     attributes: Vec<OnceCell<Decoded<Attribute>>>,
     types: Vec<OnceCell<Decoded<Type>>>,
-    /// What entries may still expand to, so that entries made of shared ones cannot grow without bound.
-    budget: Cell<usize>,
+    allowance: Allowance,
     depth: Cell<usize>,
     /// The greatest depth reached, counting the insides of entries that were already decoded.
     deepest: Cell<usize>,
@@ -53,12 +53,12 @@ struct Decoded<T> {
 
 impl<'b> Decoder<'b> {
     fn attribute_at(&self, index: usize) -> Result<Attribute> {
-        let found = entry(&self.tables.attributes, index, "attribute")?;
+        let found = item(&self.tables.attributes, index, "attribute")?;
         self.cached(&self.attributes[index], found, Decoder::decode_attribute)
     }
 
     fn type_at(&self, index: usize) -> Result<Type> {
-        let found = entry(&self.tables.types, index, "type")?;
+        let found = item(&self.tables.types, index, "type")?;
         self.cached(&self.types[index], found, Decoder::decode_type)
     }
 
@@ -87,27 +87,21 @@ impl<'b> Decoder<'b> {
     ) -> Result<T> {
         let depth = self.depth.get();
         if let Some(decoded) = cell.get() {
-            self.spend(decoded.cost)?;
+            self.allowance.spend(decoded.cost)?;
             check_nesting(depth + decoded.height)?;
             self.deepest.set(self.deepest.get().max(depth + decoded.height));
             return Ok(decoded.value.clone());
         }
         // An entry that refers to itself ends here too.
         check_nesting(depth + 1)?;
-        let (budget, outer) = (self.budget.get(), self.deepest.replace(depth + 1));
-        self.spend(1)?;
+        let (before, outer) = (self.allowance.left(), self.deepest.replace(depth + 1));
+        self.allowance.spend(1)?;
         self.depth.set(depth + 1);
         let value = decode(self, *found)?;
         self.depth.set(depth);
         let height = self.deepest.get() - depth;
         self.deepest.set(outer.max(depth + height));
-        Ok(cell.get_or_init(|| Decoded { value, cost: budget - self.budget.get(), height }).value.clone())
-    }
-
-    fn spend(&self, cost: usize) -> Result<()> {
-        let message = "attributes and types expand past the limit of 64 times the size of the file";
-        self.budget.set(self.budget.get().checked_sub(cost).ok_or_else(|| Error::new(ErrorKind::Limit, message))?);
-        Ok(())
+        Ok(cell.get_or_init(|| Decoded { value, cost: before - self.allowance.left(), height }).value.clone())
     }
 }
 

@@ -3,12 +3,13 @@
 use std::mem::{replace, take};
 use std::sync::Arc;
 
-use super::cursor::{Cursor, entry};
+use super::cursor::Cursor;
 use super::schema::{self, Property};
 use super::tables::{OpName, since};
 use super::{Decoder, vhlo};
 use crate::Result;
 use crate::error::{ensure, invalid, unsupported};
+use crate::import::item;
 use crate::ir::{Attribute, Attributes, Block, Function, Location, Module, Op, Region, Source, Type, ValueId};
 use crate::limits::check_nesting;
 
@@ -78,7 +79,7 @@ impl Reader<'_, '_> {
             return Ok(Region::default());
         }
         let (start, reserved) = (self.scope.values.len(), at.count()?);
-        self.decoder.spend(reserved)?;
+        self.decoder.allowance.spend(reserved)?;
         self.scope.values.resize(start + reserved, None);
         let outer = replace(&mut self.scope.next, start);
         let blocks = (0..blocks).map(|_| self.block(at)).collect::<Result<_>>()?;
@@ -115,15 +116,15 @@ impl Reader<'_, '_> {
 
     fn operand(&self, at: &mut Cursor) -> Result<ValueId> {
         let number = at.index()?;
-        entry(&self.scope.values, number, "value")?
+        item(&self.scope.values, number, "value")?
             .ok_or_else(|| invalid!("value {number} is used before it is defined"))
     }
 
     /// Modules and functions go into `self.module`, and any other op is returned.
     fn operation(&mut self, at: &mut Cursor) -> Result<Option<Op>> {
         let (decoder, offset) = (self.decoder, at.offset);
-        let (written, parts) = (entry(&decoder.tables.op_names, at.index()?, "op name")?, at.byte()?);
-        decoder.spend((written.dialect.len() + written.name.len()) / 16)?;
+        let (written, parts) = (item(&decoder.tables.op_names, at.index()?, "op name")?, at.byte()?);
+        decoder.allowance.spend((written.dialect.len() + written.name.len()) / 16)?;
         let kind = Kind::new(written);
         let location = Location::Described(match decoder.attribute(at)? {
             Attribute::Opaque(text) => text,
@@ -134,7 +135,7 @@ impl Reader<'_, '_> {
             op.attributes = dictionary(decoder.attribute(at)?)?;
         }
         if parts & has::PROPERTIES != 0 {
-            let mut stored = *entry(&decoder.tables.properties, at.index()?, "property list")?;
+            let mut stored = *item(&decoder.tables.properties, at.index()?, "property list")?;
             match &kind.stored {
                 _ if !written.is_registered => op.attributes.append(dictionary(decoder.attribute(&mut stored)?)?),
                 Some(schema) => {
@@ -218,13 +219,11 @@ impl Reader<'_, '_> {
         }
         function.take_properties(op.attributes)?;
         (function.body, function.location) = (op.regions.pop().unwrap_or_default(), op.location);
-        if let Some(block) = function.body.blocks.first_mut() {
-            // VHLO has one op for both kinds of return.
-            if let Some(last) = block.ops.last_mut().filter(|last| last.name == "stablehlo.return") {
-                Arc::make_mut(last).name = "func.return".into();
-            }
-            let types = block.arguments.iter().map(|argument| &function.values[argument.0].ty);
-            ensure!(types.eq(&function.inputs), "the arguments of @{} are not those of its type", function.name);
+        function.check_arguments()?;
+        // VHLO has one op for both kinds of return.
+        let last = function.body.blocks.first_mut().and_then(|block| block.ops.last_mut());
+        if let Some(last) = last.filter(|last| last.name == "stablehlo.return") {
+            Arc::make_mut(last).name = "func.return".into();
         }
         self.module.functions.push(function);
         Ok(())

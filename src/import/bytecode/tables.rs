@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::MAGIC;
-use super::cursor::{Cursor, entry};
+use super::cursor::Cursor;
 use crate::Result;
 use crate::error::{ensure, invalid, unsupported};
+use crate::import::item;
 
 /// The first version of the format that has each feature.
 pub(super) mod since {
@@ -91,15 +92,15 @@ impl<'b> Tables<'b> {
     }
 
     pub fn string(&self, at: &mut Cursor) -> Result<Arc<[u8]>> {
-        entry(&self.strings, at.index()?, "string").map(|&string| string.into())
+        item(&self.strings, at.index()?, "string").map(|&string| string.into())
     }
 
     fn name(&self, index: usize) -> Result<&'b str> {
-        str::from_utf8(entry(&self.strings, index, "string")?).map_err(|_| invalid!("string {index} is not UTF-8"))
+        str::from_utf8(item(&self.strings, index, "string")?).map_err(|_| invalid!("string {index} is not UTF-8"))
     }
 
     fn dialect(&self, at: &mut Cursor) -> Result<&'b str> {
-        entry(&self.dialects, at.index()?, "dialect").copied()
+        item(&self.dialects, at.index()?, "dialect").copied()
     }
 
     /// The sizes come last first, and count a final zero byte.

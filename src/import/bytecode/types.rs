@@ -48,7 +48,7 @@ impl Decoder<'_> {
     pub(super) fn decode_type(&self, Entry { dialect, is_binary, data: mut at }: Entry) -> Result<Type> {
         let at = &mut at;
         if !is_binary {
-            self.spend(at.rest().len())?;
+            self.allowance.spend(at.rest().len())?;
             return parse(at.text()?);
         }
         let unknown = |code| Type::Opaque(format!("!{dialect}<type {code}>").into());
@@ -81,7 +81,7 @@ impl Decoder<'_> {
             ("stablehlo", 0) => Type::Token,
             ("stablehlo", 1) | ("vhlo", 42) => {
                 let types: Vec<_> = self.type_list(at)?.iter().map(Type::to_string).collect();
-                self.spend(types.iter().map(String::len).sum())?;
+                self.allowance.spend(types.iter().map(String::len).sum())?;
                 Type::Opaque(format!("!stablehlo.future<{}>", types.join(", ")).into())
             }
             ("builtin", _) => word(BUILTIN_WORDS)?,
@@ -127,7 +127,7 @@ impl Decoder<'_> {
                 let mut tensor =
                     || self.attribute(at)?.to_tensor().ok_or_else(|| invalid!("expected dense parameters"))?;
                 let (scales, zero_points) = (tensor()?, tensor()?);
-                self.spend(scales.len().max(zero_points.len()) / 64)?;
+                self.allowance.spend(scales.len().max(zero_points.len()) / 64)?;
                 let unsigned = DType::integer(zero_points.dtype().bits(), false).filter(|_| !is_signed);
                 let mask = unsigned.map_or(-1, |dtype| dtype.range().1 as i64);
                 let zero_points = zero_points.values().map(|value| value.to_i64() & mask).collect();

@@ -4,8 +4,8 @@ use super::cursor::Number;
 use super::{Alias, Parser};
 use crate::ir::{Attribute, Attributes, Type};
 use crate::limits::check_nesting;
-use crate::tensor::{Scalar, Spec};
-use crate::{DType, Error, ErrorKind, Result, Tensor};
+use crate::tensor::Spec;
+use crate::{DType, ErrorKind, Result, Tensor};
 
 impl<'t> Parser<'t> {
     pub fn attribute(&mut self) -> Result<Attribute> {
@@ -64,11 +64,7 @@ impl<'t> Parser<'t> {
         let mut bytes = [0; 16];
         let bytes = &mut bytes[..dtype.width()];
         number.store(dtype, bytes).map_err(|error| self.place_error(start, error))?;
-        Ok(match Scalar::read(dtype, bytes) {
-            Scalar::Int(value) if dtype == DType::Bool => Attribute::Bool(value != 0),
-            Scalar::Int(value) => Attribute::Int(value as i64, dtype),
-            float => Attribute::Float(float.to_f64(), dtype),
-        })
+        Ok(Attribute::scalar(dtype, bytes))
     }
 
     /// `{a = 1, "b", c}`
@@ -108,18 +104,17 @@ impl<'t> Parser<'t> {
     /// Defines an alias: parses its value, and measures what each use of it will cost.
     pub fn alias<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<Alias<T>> {
         self.expect("=")?;
-        let (start, budget) = (self.at, self.expansion_budget);
+        let (start, before) = (self.at, self.allowance.left());
         self.deepest = 0;
         let value = parse(self)?;
-        Ok(Alias { value, size: self.at - start + (budget - self.expansion_budget), depth: self.deepest })
+        Ok(Alias { value, size: self.at - start + (before - self.allowance.left()), depth: self.deepest })
     }
 
     pub fn expand<T>(&mut self, alias: Alias<T>) -> Result<T> {
         self.deepest = self.deepest.max(self.depth + alias.depth);
-        check_nesting(self.depth + alias.depth).map_err(|error| self.place_error(self.at, error))?;
-        let over = || Error::new(ErrorKind::Limit, "aliases expand past the limit of 64 times the size of the text");
-        let left = self.expansion_budget.checked_sub(alias.size);
-        self.expansion_budget = left.ok_or_else(|| self.place_error(self.at, over()))?;
+        check_nesting(self.depth + alias.depth)
+            .and_then(|()| self.allowance.spend(alias.size))
+            .map_err(|error| self.place_error(self.at, error))?;
         Ok(alias.value)
     }
 

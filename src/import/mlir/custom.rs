@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Parser;
-use crate::ir::{Attribute, Block, Op, Region, Type};
+use crate::ir::{Attribute, Op, Region, Type};
 use crate::{DType, Result};
 
 impl Parser<'_> {
@@ -156,24 +156,13 @@ impl Parser<'_> {
             let (name, is_generic) = self.op_name()?;
             let (mut inner, types) = self.in_scope(|parser| parser.op_body(start, name, is_generic, 1))?;
             inner.results = types.into_iter().map(|ty| self.function.add_value(ty, "")).collect();
-            self.closed_block(Vec::new(), inner, terminator)
+            Region::of_op(Vec::new(), inner, terminator)
         } else {
             self.implicit_region(terminator)?
         };
         op.regions.push(region);
         self.optional_dictionary(&mut op.attributes)?;
         Ok(self.yielded_types(op).into_iter().chain([Type::Opaque(control.into())]).collect())
-    }
-
-    /// A region that runs one op and returns its results.
-    pub fn closed_block(&self, arguments: Vec<crate::ir::ValueId>, op: Op, terminator: &str) -> Region {
-        let end = Op {
-            name: terminator.into(),
-            operands: op.results.clone(),
-            location: op.location.clone(),
-            ..Op::default()
-        };
-        Block { arguments, ops: vec![Arc::new(op), Arc::new(end)] }.into()
     }
 
     /// A region whose terminator may be left out when it has no operands.

@@ -40,19 +40,12 @@ impl Number<'_> {
     }
 }
 
-/// The elements of `spec` from raw bytes: all of them, one for all, or for `i1` eight to a byte.
+/// As [`DenseData::from_bytes`], except that in text a lone 1 is `true` for every element, and not the first of eight bits.
 fn from_bytes(spec: Spec, bytes: &[u8]) -> Result<DenseData> {
-    let is_bool = spec.dtype() == DType::Bool;
-    if bytes.len() == spec.byte_len() {
-        Tensor::from_raw(spec, bytes).map(DenseData::Full)
-    } else if bytes.len() == spec.dtype().width() && (!is_bool || spec.len() > 8 || matches!(bytes[0], 0 | 1 | 0xFF)) {
-        Tensor::from_raw(spec.with_shape([]), bytes).map(DenseData::Splat)
-    } else if is_bool && bytes.len() == spec.len().div_ceil(8) {
-        Tensor::from_values(spec, (0..bytes.len() * 8).map(|bit| bytes[bit / 8] >> (bit % 8) & 1 == 1))
-            .map(DenseData::Full)
-    } else {
-        Err(invalid!("{spec} takes {} bytes, found {}", spec.byte_len(), bytes.len()))
+    if spec.dtype() == DType::Bool && bytes == [1] {
+        return Ok(DenseData::Splat(Tensor::scalar(DType::Bool, true)));
     }
+    DenseData::from_bytes(spec, bytes)
 }
 
 impl Parser<'_> {

@@ -19,6 +19,7 @@ pub(crate) use chunks::{Host, chunks};
 
 use crate::error::invalid;
 use crate::ir::{Attribute, Function, Module, Source, Type, ValueId};
+use crate::limits::Allowance;
 use crate::tensor::Spec;
 use crate::{Result, Tensor};
 
@@ -31,8 +32,8 @@ struct Parser<'t> {
     depth: usize,
     attribute_aliases: HashMap<&'t str, Alias<Attribute>>,
     type_aliases: HashMap<&'t str, Alias<Type>>,
-    /// What aliases may still expand to, in bytes, so that aliases of aliases cannot grow without bound.
-    expansion_budget: usize,
+    /// What aliases may still expand to, in bytes.
+    allowance: Allowance,
     /// The greatest depth reached, counting the insides of aliases.
     deepest: usize,
     /// Tensor types by their text.
@@ -63,7 +64,7 @@ impl<'t> Parser<'t> {
             depth: 0,
             attribute_aliases: HashMap::new(),
             type_aliases: HashMap::new(),
-            expansion_budget: (1 << 22) + 64 * range.len(),
+            allowance: Allowance::new(64, range.len(), "aliases expand"),
             deepest: 0,
             tensor_types: HashMap::new(),
             resources: None,

@@ -26,6 +26,9 @@ enum Syntax {
 
 use Syntax::{Bools, Case, Cases, Format, Ints, Layout, Number, Pairs, Record, Sides, Text, Window};
 
+use crate::ir::Region;
+use crate::limits::check_rank;
+
 /// The ops that a clause is for (none: any op), its key, its attribute and its syntax.
 const CLAUSES: &[(&[&str], &str, &str, Syntax)] = &[
     (&["broadcast_in_dim", "dynamic_broadcast_in_dim"], "dims", "broadcast_dimensions", Ints),
@@ -173,9 +176,9 @@ impl<'t> Parser<'t> {
     fn sides(&mut self, op: &mut Op, name: &str) -> Result<()> {
         let record = op.attributes.remove("dot_dimension_numbers");
         let mut fields = record.as_ref().and_then(Attribute::as_dict).cloned().unwrap_or_default();
-        fields.insert(format!("lhs_{name}"), int_array(self.ints()?));
+        fields.insert(format!("lhs_{name}"), Attribute::int_list(self.ints()?));
         self.expect("x")?;
-        fields.insert(format!("rhs_{name}"), int_array(self.ints()?));
+        fields.insert(format!("rhs_{name}"), Attribute::int_list(self.ints()?));
         op.attributes.insert("dot_dimension_numbers", Attribute::Record("stablehlo.dot".into(), fields));
         Ok(())
     }
@@ -195,7 +198,7 @@ impl<'t> Parser<'t> {
                 parser.skip_space();
                 Ok(parser.take_while(|byte| byte.is_ascii_alphanumeric() || byte == b'?'))
             })?;
-            crate::limits::check_rank(labels.len()).map_err(|error| self.place_error(start, error))?;
+            check_rank(labels.len()).map_err(|error| self.place_error(start, error))?;
             let axis = |label: &str| {
                 let axis = labels.iter().position(|&found| found == label).map(|axis| axis as i64);
                 axis.ok_or_else(|| self.error_at(start, format_args!("this layout lacks `{label}`")))
@@ -205,7 +208,7 @@ impl<'t> Parser<'t> {
             }
             let count = labels.iter().filter(|&&label| label != "?").count() - 2;
             let spatial = (0..count).map(|number| axis(&number.to_string())).collect::<Result<_>>()?;
-            fields.insert(format!("{tensor}_spatial_dimensions"), int_array(spatial));
+            fields.insert(format!("{tensor}_spatial_dimensions"), Attribute::int_list(spatial));
         }
         Ok(Attribute::Record("stablehlo.conv".into(), fields))
     }
@@ -249,7 +252,7 @@ impl<'t> Parser<'t> {
                 location: op.location.clone(),
                 ..Op::default()
             };
-            self.closed_block(vec![lhs, rhs], body, "stablehlo.return")
+            Region::of_op(vec![lhs, rhs], body, "stablehlo.return")
         } else {
             self.skip_location()?;
             self.expect_word("reducer")?;
@@ -299,8 +302,4 @@ impl<'t> Parser<'t> {
         op.regions.push(self.region(Vec::new())?);
         self.functional_signature(op)
     }
-}
-
-fn int_array(values: Vec<i64>) -> Attribute {
-    Attribute::Array(values.into_iter().map(Attribute::int).collect())
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Parser;
 use crate::Result;
-use crate::ir::{Attribute, Attributes, Block, Function, Location, Module, Op, Region, Type, ValueId};
+use crate::ir::{Attributes, Block, Function, Location, Module, Op, Region, Type, ValueId};
 
 /// A block argument as declared: `%name: type`.
 pub(super) type Argument<'t> = (&'t str, Type);
@@ -79,15 +79,7 @@ impl<'t> Parser<'t> {
         }
         let function = replace(&mut self.function, outer.0);
         self.scopes = outer.1;
-        if let Some(entry) = function.entry()
-            && !entry.arguments.iter().map(|&argument| &function.value(argument).ty).eq(&function.inputs)
-        {
-            self.at = start;
-            return Err(self.error_at(
-                start,
-                format_args!("the block of @{} has other arguments than its signature", function.name),
-            ));
-        }
+        function.check_arguments().map_err(|error| error.at(self.source.place(function.location.clone())))?;
         self.module.functions.push(function);
         Ok(())
     }
@@ -135,10 +127,7 @@ impl<'t> Parser<'t> {
         let mut op = Op::default();
         self.generic_operation(&mut op)?;
         self.function.body = op.regions.pop().unwrap_or_default();
-        let mut function = take(&mut self.function);
-        function.take_properties(op.attributes).map_err(|error| self.place_error(start, error))?;
-        self.function = function;
-        Ok(())
+        self.function.take_properties(op.attributes).map_err(|error| self.place_error(start, error))
     }
 
     /// `{ ops }`. Its first block has `arguments`, or those of its own `^label(…):`.
@@ -201,27 +190,5 @@ impl<'t> Parser<'t> {
             Some((_, count)) => Err(self.error_at(start, format_args!("%{name} has only {count} results"))),
             None => Err(self.error_at(start, format_args!("%{name} is not defined before this use"))),
         }
-    }
-}
-
-impl Function {
-    /// Takes the name, type and visibility from the attributes of a generic `func.func`, and keeps the others.
-    pub(in crate::import) fn take_properties(&mut self, mut attributes: Attributes) -> Result<()> {
-        self.name = attributes.required::<&str>("sym_name")?.into();
-        self.is_private = attributes.or("sym_visibility", "public")? != "public";
-        let Type::Function(inputs, results) = attributes.required::<&Type>("function_type")?.clone() else {
-            return Err(crate::error::invalid!("`function_type` is not the type of a function"));
-        };
-        (self.inputs, self.results) = (inputs, results);
-        let mut dictionaries = |name| match attributes.remove(name) {
-            Some(Attribute::Array(items)) => {
-                items.iter().map(|item| item.as_dict().cloned().unwrap_or_default()).collect()
-            }
-            _ => Vec::new(),
-        };
-        (self.input_attributes, self.result_attributes) = (dictionaries("arg_attrs"), dictionaries("res_attrs"));
-        ["sym_name", "sym_visibility", "function_type"].iter().for_each(|name| _ = attributes.remove(name));
-        self.attributes = attributes;
-        Ok(())
     }
 }

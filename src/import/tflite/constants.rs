@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use super::table::{Field, Table, item};
+use super::table::{Field, Table};
 use super::tensors::Entry;
 use crate::error::{ensure, invalid};
+use crate::import::item;
 use crate::ir::{Attribute, Attributes, Dense, DenseData, Type};
 use crate::tensor::Spec;
 use crate::{DType, Result, Tensor};
@@ -90,7 +91,7 @@ pub(super) fn payload<'a>(table: &Table<'a>, inline: Field, offset: Field, size:
     // An offset of 1 is the writer's placeholder.
     let offset @ 2.. = table.int(offset, DType::U64)? else { return table.bytes(inline) };
     let bytes = table.file.slice(offset as usize, table.int(size, DType::U64)? as usize)?;
-    table.file.charge(bytes.len())?;
+    table.file.allowance.spend(bytes.len())?;
     Ok(bytes.into())
 }
 

@@ -21,10 +21,11 @@ pub(crate) use flexbuffer::read_map as read_flexbuffer_map;
 use operators::Code;
 pub(crate) use operators::INTERMEDIATES;
 use subgraph::Subgraph;
-use table::{File, Table, item};
+use table::{File, Table};
 
+use super::item;
 use crate::error::invalid;
-use crate::ir::{Function, Location, Module, Signature, Source};
+use crate::ir::{Function, Module, Signature, Source};
 use crate::{DType, Result};
 
 /// What the subgraphs of a model share.
@@ -36,23 +37,19 @@ struct Model<'a> {
     declarations: Vec<Function>,
 }
 
-pub(crate) fn read(name: &str, bytes: &[u8]) -> Result<Module> {
-    let (source, file) = (Source::new(name, String::new()), File::new(bytes, bytes.len()));
-    let module = Table::binary_root(&file).and_then(|root| module(&source, &root));
-    module.map_err(|error| error.at(source.place(Location::Unknown)))
+pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Module> {
+    module(name, &Table::binary_root(&File::new(bytes, bytes.len()))?)
 }
 
-pub(crate) fn read_json(name: &str, text: &str) -> Result<Module> {
-    let (source, file) = (Source::new(name, String::new()), File::new(&[], text.len()));
-    let module = json::parse(text).and_then(|json| module(&source, &Table::json(&file, &json, "the model")?));
-    module.map_err(|error| error.at(source.place(Location::Unknown)))
+pub(super) fn read_json(name: &str, text: &str) -> Result<Module> {
+    module(name, &Table::json(&File::new(&[], text.len()), &json::parse(text)?, "the model")?)
 }
 
-fn module(source: &Arc<Source>, root: &Table) -> Result<Module> {
+fn module(file_name: &str, root: &Table) -> Result<Module> {
     let subgraphs = root.tables((2, "subgraphs"))?;
-    item(&subgraphs, 0, "subgraph")?;
+    item(&subgraphs, 0usize, "subgraph")?;
     let mut model = Model {
-        source: source.clone(),
+        source: Source::new(file_name, String::new()),
         codes: root.tables((1, "operator_codes"))?.iter().map(Code::read).collect::<Result<_>>()?,
         buffers: Buffers::new(root.tables((4, "buffers"))?),
         declarations: Vec::new(),
@@ -75,7 +72,7 @@ fn module(source: &Arc<Source>, root: &Table) -> Result<Module> {
         function.signatures.push(signature);
         function.is_private = false;
     }
-    Ok(Module { source: source.clone(), functions, is_flatbuffer: true, ..Module::default() })
+    Ok(Module { source: model.source.clone(), functions, is_flatbuffer: true, ..Module::default() })
 }
 
 fn signature(table: &Table, subgraph: &Table) -> Result<Signature> {

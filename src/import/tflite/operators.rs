@@ -5,8 +5,9 @@ use super::constants::payload;
 use super::options::{self, Settings};
 use super::schema::{self, Options};
 use super::subgraph::Subgraph;
-use super::table::{Table, item};
+use super::table::Table;
 use crate::error::ensure;
+use crate::import::item;
 use crate::ir::{Attribute, Attributes, Op, Region};
 use crate::tensor::{Scalar, Spec};
 use crate::{DType, Result, Tensor};
@@ -81,7 +82,7 @@ impl Subgraph<'_> {
             "tfl.custom" => {
                 let (offset, size) = ((9, "large_custom_options_offset"), (10, "large_custom_options_size"));
                 let options = payload(table, (5, "custom_options"), offset, size)?;
-                table.file.charge(code.custom_code.len())?;
+                table.file.allowance.spend(code.custom_code.len())?;
                 op.attributes.insert("custom_code", Attribute::Str(code.custom_code.as_slice().into()));
                 op.attributes.insert("custom_option", Attribute::ConstBytes(options.into()));
             }
@@ -193,10 +194,7 @@ fn arrange_stablehlo(name: &str, attributes: &mut Attributes) {
     for (field, value) in std::mem::take(attributes).iter() {
         if record.is_some_and(|(_, _, belongs)| belongs(field)) {
             let list = value.to_ints().filter(|_| matches!(value, Attribute::DenseArray(_)));
-            fields.insert(
-                field,
-                list.map_or(value.clone(), |list| Attribute::Array(list.into_iter().map(Attribute::int).collect())),
-            );
+            fields.insert(field, list.map_or(value.clone(), Attribute::int_list));
         } else if !(optional.contains(&field) && value.to_ints().is_some_and(|list| list.is_empty())) {
             attributes.insert(if field == "algorithm" { "rng_algorithm" } else { field }, value.clone());
         }

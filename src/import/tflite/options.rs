@@ -96,7 +96,7 @@ fn attribute(table: &Table, field: Field, kind: Kind) -> Result<Option<Attribute
             Attribute::enumerated(dialect, name, dialect_case(cases[table.case(field, dtype, cases)?]))
         }
         Kind::Type => Attribute::Type(Type::Scalar(element_type(table.case(field, DType::I8, TYPE_NAMES)?))),
-        Kind::I32s => Attribute::Array(table.ints(field, DType::I32)?.into_iter().map(Attribute::int).collect()),
+        Kind::I32s => Attribute::int_list(table.ints(field, DType::I32)?),
         Kind::F32s => Attribute::Array(table.scalars(field, DType::F32, &[])?.into_iter().map(float).collect()),
         Kind::I64s => Attribute::ints(&table.ints(field, DType::I64)?)?,
         Kind::Bools => {

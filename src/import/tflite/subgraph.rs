@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Model;
-use super::table::{Field, Table, item};
+use super::table::{Field, Table};
 use super::tensors::Entry;
+use crate::import::item;
 use crate::ir::{Attribute, Attributes, Block, Function, Location, Op, Region, Type, ValueId};
 use crate::{DType, Result, Tensor};
 
@@ -161,7 +162,7 @@ impl<'a> Subgraph<'a> {
     /// The function of the subgraph that an operator names.
     pub fn callee(&self, index: i64) -> Result<&'a Function> {
         let callee = item(&self.model.declarations, index, "subgraph")?;
-        self.table.file.charge(callee.name.len() + 16 * (callee.inputs.len() + callee.results.len()))?;
+        self.table.file.allowance.spend(callee.name.len() + 16 * (callee.inputs.len() + callee.results.len()))?;
         Ok(callee)
     }
 
@@ -179,10 +180,8 @@ impl<'a> Subgraph<'a> {
         let arguments = if captured.is_some() { Vec::new() } else { values(&callee.inputs) };
         let results = values(&callee.results);
         let operands = captured.unwrap_or(&arguments).to_vec();
-        self.table.file.charge(4 * operands.len())?;
+        self.table.file.allowance.spend(4 * operands.len())?;
         let attributes = Attributes::default().with("callee", Attribute::Symbol(callee.name.clone()));
-        let call = self.op("func.call", operands, results.clone(), attributes);
-        let end = self.op(terminator, results, Vec::new(), Attributes::default());
-        Ok(Block { arguments, ops: vec![Arc::new(call), Arc::new(end)] }.into())
+        Ok(Region::of_op(arguments, self.op("func.call", operands, results, attributes), terminator))
     }
 }

@@ -1,13 +1,13 @@
 //! Bounds-checked access to the tables of a flatbuffer, or of the JSON that `flatc` reads and writes for one.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 
 use serde_json::{Map, Value as Json};
 
 use crate::error::{ensure, invalid};
+use crate::limits::Allowance;
 use crate::tensor::Scalar;
-use crate::{DType, Error, ErrorKind, Result};
+use crate::{DType, Result};
 
 /// A field's position in its table's definition, and its name.
 pub(super) type Field = (usize, &'static str);
@@ -16,21 +16,13 @@ pub(super) type Field = (usize, &'static str);
 pub(super) struct File<'a> {
     /// Empty for JSON.
     bytes: &'a [u8],
-    allowance: Cell<usize>,
+    pub allowance: Allowance,
 }
 
 impl<'a> File<'a> {
     /// Offsets may point at one table or vector any number of times, so reading is limited by the file's `size`.
     pub fn new(bytes: &'a [u8], size: usize) -> File<'a> {
-        File { bytes, allowance: Cell::new(size.saturating_mul(16).saturating_add(1 << 20)) }
-    }
-
-    /// Accounts for work in proportion to `bytes` bytes of the file.
-    pub fn charge(&self, bytes: usize) -> Result<()> {
-        let message = "the model repeats its parts past the limit of 16 times the size of its file";
-        let left = self.allowance.get().checked_sub(bytes).ok_or_else(|| Error::new(ErrorKind::Limit, message))?;
-        self.allowance.set(left);
-        Ok(())
+        File { bytes, allowance: Allowance::new(16, size, "the model repeats its parts") }
     }
 
     pub fn slice(&self, start: usize, len: usize) -> Result<&'a [u8]> {
@@ -148,7 +140,7 @@ impl<'a> Table<'a> {
             None => Ok(Vec::new()),
             Some(Stored::At(at)) => {
                 let (_, bytes) = self.file.vector(at, dtype.width())?;
-                self.file.charge(bytes.len())?;
+                self.file.allowance.spend(bytes.len())?;
                 Ok(bytes.chunks_exact(dtype.width()).map(|item| Scalar::read(dtype, item)).collect())
             }
             Some(Stored::Json(json)) => {
@@ -169,7 +161,7 @@ impl<'a> Table<'a> {
             Some(Stored::Json(Json::String(text))) => text.as_bytes(),
             Some(Stored::Json(_)) => return Ok(self.ints(field, DType::U8)?.iter().map(|&byte| byte as u8).collect()),
         };
-        self.file.charge(bytes.len())?;
+        self.file.allowance.spend(bytes.len())?;
         Ok(bytes.into())
     }
 
@@ -191,7 +183,7 @@ impl<'a> Table<'a> {
             Some(Stored::At(at)) => {
                 let (start, offsets) = self.file.vector(at, 4)?;
                 // A table that is not shared takes some tens of bytes besides its offset.
-                self.file.charge(offsets.len() * 8)?;
+                self.file.allowance.spend(offsets.len() * 8)?;
                 (start..start + offsets.len()).step_by(4).map(|at| self.at(at)).collect()
             }
             Some(Stored::Json(json)) => {
@@ -206,7 +198,7 @@ impl<'a> Table<'a> {
 
     fn items(&self, json: &'a Json, name: &str) -> Result<&'a [Json]> {
         let items = json.as_array().ok_or_else(|| invalid!("expected an array as `{name}`"))?;
-        self.file.charge(items.len())?;
+        self.file.allowance.spend(items.len())?;
         Ok(items)
     }
 }
@@ -214,12 +206,6 @@ impl<'a> Table<'a> {
 pub(super) fn case_index(value: i64, name: &str, cases: &[&str]) -> Result<usize> {
     ensure!((0..cases.len() as i64).contains(&value), "`{name}` is {value}, expected 0 to {}", cases.len() - 1);
     Ok(value as usize)
-}
-
-/// The item that the file refers to by `index`. `kind` is what the message calls it.
-pub(super) fn item<'t, T>(items: &'t [T], index: i64, kind: &str) -> Result<&'t T> {
-    let found = usize::try_from(index).ok().and_then(|index| items.get(index));
-    found.ok_or_else(|| invalid!("there is no {kind} {index}: found {} of them", items.len()))
 }
 
 fn json_scalar(json: &Json, name: &str, dtype: DType, cases: &[&str]) -> Result<Scalar> {

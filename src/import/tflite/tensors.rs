@@ -1,8 +1,9 @@
 //! The types of a flatbuffer's tensors.
 
 use super::constants::Buffers;
-use super::table::{Table, item};
+use super::table::Table;
 use crate::error::{ensure, invalid};
+use crate::import::item;
 use crate::ir::{ElementType, Type};
 use crate::limits::check_rank;
 use crate::tensor::{Granularity, Scalar, Spec};
@@ -122,7 +123,7 @@ impl<'a> Entry<'a> {
                     index => {
                         let tensor = buffers.tensor(&Entry::unquantized(tensors, index)?)?;
                         let tensor = tensor.ok_or_else(|| invalid!("its {} are not a constant", field.1))?;
-                        details.file.charge(tensor.len()).map(|()| tensor.to_f64s())
+                        details.file.allowance.spend(tensor.len()).map(|()| tensor.to_f64s())
                     }
                 };
                 let zero_points = values((1, "zero_points"))?.into_iter().map(|point| point as i64).collect();

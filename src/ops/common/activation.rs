@@ -2,6 +2,7 @@
 
 use kernels::bounds::Bounds;
 use kernels::elementwise::Kind;
+use kernels::quantize::Affine;
 
 use crate::error::unsupported;
 use crate::ops::Prepare;
@@ -51,11 +52,8 @@ impl Activation {
     /// The bounds of a quantized result, within the whole range of its storage type.
     pub fn quantized_range(self, result: &Quantization) -> Result<(i32, i32)> {
         let (min, max) = result.storage.range();
-        let affine = kernels::quantize::Affine {
-            min: min.max(i32::MIN.into()) as i64,
-            max: max.min(i32::MAX.into()) as i64,
-            ..result.affine(0)
-        };
+        let affine =
+            Affine { min: min.max(i32::MIN.into()) as i64, max: max.min(i32::MAX.into()) as i64, ..result.affine(0) };
         let (low, high) = self.float_range()?;
         Ok((affine.quantize_away(low) as i32, affine.quantize_away(high) as i32))
     }

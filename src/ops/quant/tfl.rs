@@ -1,5 +1,7 @@
 //! `tfl.quantize` and `tfl.dequantize` (LiteRT's `quantize.cc` and `dequantize.h`).
 
+use kernels::fixed_point::{saturate_i32, scale_q8};
+use kernels::float::canonical_f32;
 use kernels::quantize::{Affine, Rounding};
 use kernels::requantize::{self, Rescale};
 use kernels::strided::ravel;
@@ -104,10 +106,10 @@ impl Requantizer {
     }
 
     fn scale(&self, stored: i64) -> i64 {
-        let centred = kernels::fixed_point::saturate_i32(stored.saturating_sub(self.from.zero_point));
+        let centred = saturate_i32(stored.saturating_sub(self.from.zero_point));
         match self.rescale {
             Some(rescale) => rescale.apply(centred).into(),
-            None => kernels::fixed_point::scale_q8(centred, self.from.scale / self.to.scale).into(),
+            None => scale_q8(centred, self.from.scale / self.to.scale).into(),
         }
     }
 
@@ -208,7 +210,7 @@ fn numeric_verify(op: &mut Prepare) -> Result<Step> {
         for (position, (out, (value, expected))) in outputs[0].as_mut_slice().iter_mut().zip(pairs).enumerate() {
             let affine = input.quant().map(|quant| quant.affine_at(input.shape(), position));
             let found = affine.map_or(value.to_f64() as f32, |affine| affine.dequantize(value.to_i64()));
-            *out = kernels::float::canonical_f32(found - expected);
+            *out = canonical_f32(found - expected);
             if is_checked && affine.is_some_and(|affine| (found - expected).abs() > tolerance * affine.scale) {
                 return Err(mismatch!("element {position} is {found}, more than {tolerance} steps from {expected}"));
             }

@@ -9,6 +9,8 @@ pub(in crate::ops) mod dot;
 pub(in crate::ops) mod einsum;
 mod matrices;
 
+use std::ops::Range;
+
 use kernels::reduction::multiply_matrices;
 
 use crate::ops::{Inputs, Prepare, Step, Trace};
@@ -98,7 +100,7 @@ impl Terms {
         let (kind, depth) = (dtype.kind()?, self.0[0].len());
         let convert = |values: &[Scalar]| Tensor::from_values(Spec::new([depth], dtype), values.iter().copied());
         let (lhs, rhs) = (convert(&self.0[0])?, convert(&self.0[1])?);
-        let sum = |terms: std::ops::Range<usize>| {
+        let sum = |terms: Range<usize>| {
             let (bytes, mut sum) = (terms.start * kind.width()..terms.end * kind.width(), Tensor::scalar(dtype, 0));
             multiply_matrices(kind, 1, &lhs.bytes()[bytes.clone()], &rhs.bytes()[bytes], sum.bytes_mut());
             sum.get(0)

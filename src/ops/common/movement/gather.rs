@@ -1,5 +1,7 @@
 //! Gathers along one axis, or along the leading ones.
 
+use std::ops::Range;
+
 use kernels::movement::{Axis, Gather, Indexing};
 use kernels::strided::strides;
 
@@ -38,7 +40,7 @@ fn index_axes(indices: &Spec, batch_dims: usize) -> Vec<Axis> {
     indices.shape().iter().zip(strides(indices.shape())).enumerate().map(axis).collect()
 }
 
-fn windows(operand: &[usize], axes: std::ops::Range<usize>) -> impl Iterator<Item = Axis> {
+fn windows(operand: &[usize], axes: Range<usize>) -> impl Iterator<Item = Axis> {
     axes.map(|axis| Axis::window(operand[axis], axis))
 }
 

@@ -1,5 +1,7 @@
 //! `map` and `chlo.scan`, which run their body for each element or slice in turn.
 
+use std::ops::Range;
+
 use kernels::reduction::Lines;
 
 use crate::error::{ensure, invalid};
@@ -30,7 +32,7 @@ fn map(op: &mut Prepare) -> Result<Step> {
 }
 
 /// The byte ranges of slice `step` along `axis` of a tensor, each with its range in the slice itself.
-fn runs(spec: &Spec, axis: usize, step: usize) -> impl Iterator<Item = [std::ops::Range<usize>; 2]> + use<> {
+fn runs(spec: &Spec, axis: usize, step: usize) -> impl Iterator<Item = [Range<usize>; 2]> + use<> {
     let Lines { outer, length, inner } = Lines::new(spec.shape(), axis);
     let run = inner * spec.dtype().width();
     (0..if run == 0 { 0 } else { outer })

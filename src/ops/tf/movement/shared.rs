@@ -1,5 +1,7 @@
 //! The ops that tf shares with tfl, and their near kin.
 
+use std::ops::Range;
+
 use kernels::movement::{Layout, Span, Splice, Transfer};
 use kernels::strided::broadcast_strides;
 
@@ -56,7 +58,7 @@ pub(super) const OPS: &[OpDef] = &[
 ];
 
 /// `values` and `axis` are positions of operands.
-fn concat(op: &mut Prepare, values: std::ops::Range<usize>, axis: usize) -> Result<Step> {
+fn concat(op: &mut Prepare, values: Range<usize>, axis: usize) -> Result<Step> {
     join::check_counted(op, "N", values.len(), "tensors to join")?;
     Ok(join::concatenate(op, values, op.int_value(axis)?)?.step())
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use kernels::dense::Geometry;
 use kernels::dense::hybrid::Order;
+use kernels::elementwise::tanh_f32;
 use kernels::movement::View;
 use kernels::scratch::Scratch;
 
@@ -115,7 +116,7 @@ fn hybrid_step(op: &mut Prepare, layer: Layer) -> Result<Step> {
             Activation::Tanh => {
                 let mut sums = Scratch::new(out.len());
                 sums.copy_from_slice(out);
-                kernels::elementwise::tanh_f32(&sums, out);
+                tanh_f32(&sums, out);
             }
             Activation::SignBit => out.iter_mut().for_each(|x| *x = f32::from(x.is_sign_negative())),
             _ => {}

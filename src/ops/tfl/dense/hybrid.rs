@@ -2,6 +2,7 @@
 //!
 //! As in LiteRT, the zero points of the weights do not count, and uint8 weights are read as int8.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
@@ -149,7 +150,7 @@ pub(super) fn blockwise(layer: &Layer, scheme: Scheme, clamp: Clamp) -> Result<A
 
 impl Blockwise {
     /// Calls `visit` with each of `channels` and its sum for one row of the input.
-    fn sums(&self, row: &[f32], weights: &[u8], channels: std::ops::Range<usize>, mut visit: impl FnMut(usize, f32)) {
+    fn sums(&self, row: &[f32], weights: &[u8], channels: Range<usize>, mut visit: impl FnMut(usize, f32)) {
         let codes = &mut *Scratch::new(row.len());
         let quantization = quantize_row(row, self.scheme, codes);
         for channel in channels {

@@ -11,7 +11,7 @@ use kernels::strided::{ravel, unravel};
 use crate::error::{ensure, unsupported};
 use crate::ops::{Inputs, Prepare, Step, Trace};
 use crate::tensor::{Spec, check_memory};
-use crate::{DType, Quantization, Result, Tensor};
+use crate::{DType, Error, Quantization, Result, Tensor};
 
 /// Where an op keeps its operands.
 #[derive(Clone, Copy)]
@@ -122,7 +122,7 @@ impl Layer {
         }
     }
 
-    pub fn unsupported_types(&self) -> crate::Error {
+    pub fn unsupported_types(&self) -> Error {
         let [input, weights, result] = [&self.input, &self.weights, &self.result].map(Spec::element);
         let bias = self.bias.as_ref().map_or(String::new(), |bias| format!(", a bias of {}", bias.element()));
         unsupported!("no kernel takes an input of {input}, weights of {weights}{bias} and a result of {result}")

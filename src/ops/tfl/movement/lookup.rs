@@ -1,5 +1,7 @@
 //! Look-ups of the rows of a table.
 
+use std::cmp::Ordering;
+
 use kernels::movement::{Combiner, OutOfRange, SparseLookup};
 
 use crate::error::{ensure, invalid};
@@ -106,9 +108,9 @@ fn bisect(keys: &[i32], key: i32) -> Option<usize> {
     while low < high {
         let middle = low.midpoint(high);
         match key.cmp(&keys[middle]) {
-            std::cmp::Ordering::Less => high = middle,
-            std::cmp::Ordering::Equal => return Some(middle),
-            std::cmp::Ordering::Greater => low = middle + 1,
+            Ordering::Less => high = middle,
+            Ordering::Equal => return Some(middle),
+            Ordering::Greater => low = middle + 1,
         }
     }
     None

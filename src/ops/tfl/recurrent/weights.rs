@@ -2,6 +2,8 @@
 //!
 //! Weights are packed when an op is prepared, so one whose weights are not constant is prepared again when they change.
 
+use std::fmt::Display;
+
 use kernels::dense::hybrid::Scheme;
 use kernels::recurrent::{self, Linear};
 
@@ -20,7 +22,7 @@ pub(super) struct Scale {
 
 impl Scale {
     /// `what` is what messages call the value, whose stored type must be `dtype`.
-    pub fn of(element: &Element, dtype: DType, what: impl std::fmt::Display) -> Result<Scale> {
+    pub fn of(element: &Element, dtype: DType, what: impl Display) -> Result<Scale> {
         let quant = element.quant.as_deref().filter(|_| element.dtype == dtype);
         let quant = quant.ok_or_else(|| invalid!("expected quantized {dtype} as {what}, found {element}"))?;
         if quant.scales.len() != 1 {

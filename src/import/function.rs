@@ -1,0 +1,38 @@
+//! What a `func.func` is in both forms of MLIR, text and bytecode.
+
+use crate::Result;
+use crate::error::{ensure, invalid};
+use crate::ir::{Attribute, Attributes, Function, Type};
+
+impl Function {
+    /// Takes the name, type and visibility from the attributes of a generic `func.func`, and keeps the others.
+    pub(super) fn take_properties(&mut self, mut attributes: Attributes) -> Result<()> {
+        self.name = attributes.required::<&str>("sym_name")?.into();
+        self.is_private = attributes.or("sym_visibility", "public")? != "public";
+        let Type::Function(inputs, results) = attributes.required::<&Type>("function_type")?.clone() else {
+            return Err(invalid!("`function_type` is not the type of a function"));
+        };
+        (self.inputs, self.results) = (inputs, results);
+        let mut dictionaries = |name| match attributes.remove(name) {
+            Some(Attribute::Array(items)) => {
+                items.iter().map(|item| item.as_dict().cloned().unwrap_or_default()).collect()
+            }
+            _ => Vec::new(),
+        };
+        (self.input_attributes, self.result_attributes) = (dictionaries("arg_attrs"), dictionaries("res_attrs"));
+        ["sym_name", "sym_visibility", "function_type"].iter().for_each(|name| _ = attributes.remove(name));
+        self.attributes = attributes;
+        Ok(())
+    }
+
+    /// Checks that the body takes what the signature says.
+    pub(super) fn check_arguments(&self) -> Result<()> {
+        let types = self.arguments().iter().map(|&argument| &self.value(argument).ty);
+        ensure!(
+            self.entry().is_none() || types.eq(&self.inputs),
+            "the block of @{} has other arguments than its signature",
+            self.name
+        );
+        Ok(())
+    }
+}
