@@ -1,7 +1,6 @@
 //! A loaded file, and the choice of a function in it.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -157,15 +156,7 @@ pub struct EntryPoint {
 /// The same function of the same loaded program.
 impl PartialEq for EntryPoint {
     fn eq(&self, other: &EntryPoint) -> bool {
-        Arc::ptr_eq(&self.module, &other.module) && self.index == other.index
-    }
-}
-
-impl Eq for EntryPoint {}
-
-impl Hash for EntryPoint {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (Arc::as_ptr(&self.module), self.index).hash(state);
+        self.identity() == other.identity()
     }
 }
 
@@ -173,6 +164,11 @@ impl EntryPoint {
     pub(crate) fn all_of(module: &Arc<Module>) -> impl Iterator<Item = EntryPoint> + '_ {
         let entries = (0..module.functions.len()).map(|index| EntryPoint { module: module.clone(), index });
         entries.filter(|entry| !entry.ir().is_tfr)
+    }
+
+    /// What tells this function from every other one that is loaded.
+    pub(crate) fn identity(&self) -> (usize, usize) {
+        (Arc::as_ptr(&self.module).addr(), self.index)
     }
 
     /// The symbol, without `@`.

@@ -2,9 +2,9 @@
 
 import html
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
+from goldbit import _native
 from goldbit._program import AnyPath
 
 
@@ -28,4 +28,4 @@ class Report:
 
     def write_html(self, path: AnyPath) -> None:
         """Writes the self-contained page that `--html` does."""
-        Path(path).write_text(self._page, encoding="utf-8")
+        _native.write_text(path, self._page)

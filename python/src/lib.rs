@@ -43,6 +43,11 @@ mod _native {
         Profile::load(name_or_path).map(|profile| profile.to_toml()).map_err(exception)
     }
 
+    #[pyfunction]
+    fn write_text(path: PathBuf, text: &str) -> PyResult<()> {
+        bindings::write_text(&path, text).map_err(exception)
+    }
+
     #[pyclass(frozen)]
     struct Program(goldbit::Program);
 

@@ -6,6 +6,7 @@ mod jobs;
 mod runner;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 pub use exercise::{exercise, exercise_literal};
 pub use jobs::{Comparer, Report, calibrate, diff, golden_export, golden_record, golden_verify};
@@ -13,7 +14,7 @@ pub use runner::{Runner, describe, resizable};
 
 use crate::error::invalid;
 use crate::io::{Arrays, Binder, Given};
-use crate::{DType, Mode, Options, Plan, Profile, Result, Tensor};
+use crate::{DType, Mode, Options, Plan, Profile, Result, Tensor, io};
 
 /// Tensors by the names that an `.npz` file would give them, and whether they may be rounded to fit.
 #[derive(Clone, Default)]
@@ -70,4 +71,9 @@ pub fn options(json: &str) -> Result<Options> {
         max_iterations: wanted.max_iterations.unwrap_or(default.max_iterations),
         ..default
     })
+}
+
+/// Writes a file whole or not at all.
+pub fn write_text(path: &Path, text: &str) -> Result<()> {
+    io::write_text(path, text)
 }

@@ -108,7 +108,7 @@ pub(super) struct InputFlags {
     /// The arguments arg0, arg1, … of one step, in .npz or .safetensors; repeat it for a stateful program
     #[arg(long, value_name = "FILE")]
     pub inputs: Vec<PathBuf>,
-    /// The next argument, or NAME= and that one: 2x2xf32=1,2,3,4 or @x.npy or @x.bin or 'dense<[1,2]> : tensor<2xi32>'
+    /// The next argument, or NAME= and that one: 2x2xf32=1,2,3,4 or @x.npy or @x.bin or 'dense<1> : tensor<2xi32>'
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     input: Vec<String>,
     /// Round, saturate or quantize inputs whose type is not that of their argument

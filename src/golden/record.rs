@@ -121,11 +121,14 @@ pub(crate) fn record(recipe: &Recipe, options: &Options, out: &Path) -> Result<O
         let recorded: Vec<_> =
             entries.par_iter().map(|(folder, entry)| recipe.function(root, folder, entry, options)).collect();
         let mut functions = Vec::new();
-        let occurrences: HashMap<_, _> =
-            program.by_name().into_values().flat_map(|all| all.into_iter().zip(0..)).collect();
+        let occurrences: HashMap<_, _> = program
+            .by_name()
+            .into_values()
+            .flat_map(|all| all.into_iter().map(|entry| entry.identity()).zip(0..))
+            .collect();
         for ((folder, entry), steps) in entries.into_iter().zip(recorded) {
             outcomes.push(Outcome::new(name, entry.name(), steps.as_ref().map(|_| "")));
-            let occurrence = occurrences[&entry];
+            let occurrence = occurrences[&entry.identity()];
             match steps {
                 Ok(steps) => functions.push(StoredFunction { name: entry.name().into(), occurrence, folder, steps }),
                 Err(_) if root.join(&folder).exists() => std::fs::remove_dir_all(root.join(folder))?,

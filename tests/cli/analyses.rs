@@ -75,6 +75,14 @@ fn explain_shows_the_accumulator() {
 }
 
 #[test]
+fn explain_follows_the_mode() {
+    // The same sum in floats: 186 / 128 + 4000 / 8192 = 1.94140625, which is 194.14 steps of 0.01.
+    let (desk, line) = (Desk::new(), "goldbit explain dense.mlir --value %hidden --at 0,0 --input=1 --mode");
+    desk.sh(&format!("{line} float")).exits(0, &["1.453125", "reference gives 1.9414063"]);
+    desk.sh(&format!("{line} simulated")).exits(0, &["1.453125", "194.140625", "reference gives 66"]);
+}
+
+#[test]
 fn cost_counts_work_and_crossings() {
     let desk = Desk::new();
     let tagged = desk

@@ -56,6 +56,16 @@ fn arrays_load_in_any_order_of_axes_and_bytes() {
 }
 
 #[test]
+fn samples_load_from_an_archive_that_lists_a_folder() {
+    let desk = Desk::with(&identity("tensor<2xi8>"));
+    let samples = npz(&npy("|i1", false, "(3, 2)", &[1, 2, 3, 4, 5, 6]));
+    let mut archive = zip::ZipWriter::new_append(std::io::Cursor::new(samples)).unwrap();
+    archive.add_directory("notes", zip::write::SimpleFileOptions::default()).unwrap();
+    desk.write("s.npz", archive.finish().unwrap().into_inner());
+    assert_eq!(desk.json("goldbit compare f.mlir --samples s.npz --json")["functions"][0]["samples"], 3);
+}
+
+#[test]
 fn names_stay_text() {
     let desk = Desk::new();
     desk.write("m.json", MODEL);

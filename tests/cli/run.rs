@@ -63,6 +63,7 @@ fn a_broken_chunk_and_an_unknown_op_fail_only_themselves() {
     );
     let desk = Desk::with(&format!("func.func @broken() {{\n  %0 = oops\n}}\n// -----\n{good}{unknown}"));
     desk.sh("goldbit run f.mlir --fn good --input=7").exits(0, &["7"]);
+    desk.sh("goldbit cost f.mlir --fn good").exits(0, &["tf.Identity"]);
     desk.sh("goldbit run f.mlir --fn broken").exits(2, &["f.mlir:2:8", "%0 = oops"]);
     desk.sh("goldbit run f.mlir --fn unknown").exits(3, &["my.op", "f.mlir:10"]);
     let listed = desk.sh("goldbit list f.mlir --json").exits(2, &[]).json();

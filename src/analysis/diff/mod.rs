@@ -1,28 +1,29 @@
 //! Whether two functions give the same results, and if not, where they part.
 
 mod judge;
+mod pair;
 mod parting;
 pub(crate) mod pass;
 mod reproducer;
 mod shrink;
-
-use std::collections::HashMap;
+mod trials;
 
 use serde::Serialize;
 
 use self::judge::{Fault, Judge};
+pub(crate) use self::pair::{Pair, pair_up};
 use self::parting::Parting;
+use self::trials::Trials;
 use super::compare::{Comparison, Row};
 use super::distance::{Distance, Tolerance};
-use super::draw::{Drawer, Flavor, Supply};
+use super::draw::{Flavor, Supply};
 use super::forcing::{self, Deviation};
 use super::values::{Steps, watch};
 use crate::error::unsupported;
-use crate::io::{self};
 use crate::report::outcome::Status;
 use crate::report::tensors::to_json;
 use crate::tensor::text::Notation;
-use crate::{EntryPoint, Error, ErrorKind, Options, Plan, Program, Result, Value};
+use crate::{EntryPoint, Error, ErrorKind, Options, Plan, Result, Value, io};
 
 #[derive(Clone, Default, serde::Deserialize)]
 #[serde(default)]
@@ -99,39 +100,6 @@ impl FunctionDiff {
     }
 }
 
-/// A function before and after, each with the settings to run it under.
-#[derive(Clone)]
-pub(crate) struct Pair {
-    pub name: String,
-    pub sides: Result<[EntryPoint; 2]>,
-}
-
-/// Pairs functions by name, the n-th of a name with the n-th. Two lone functions pair whatever their names.
-pub(crate) fn pair_up(before: &Program, after: &Program, function: Option<&str>) -> Result<Vec<Pair>> {
-    let chosen = before.selected(function)?;
-    let mut candidates: HashMap<_, _> =
-        after.by_name().into_iter().map(|(name, all)| (name, all.into_iter().filter(EntryPoint::has_body))).collect();
-    let lone =
-        after.function(None).ok().filter(|lone| chosen.len() == 1 && before.function(Some(lone.name())).is_err());
-    let pairs = chosen.into_iter().map(|entry| {
-        let named =
-            candidates.get_mut(entry.name()).and_then(Iterator::next).or_else(|| after.function(Some(function?)).ok());
-
-        let missing = || {
-            after
-                .errors()
-                .first()
-                .cloned()
-                .unwrap_or_else(|| unsupported!("{} has no function of this name", after.name()))
-        };
-        Pair {
-            name: entry.name().into(),
-            sides: named.or(lone.clone()).map(|other| [entry, other]).ok_or_else(missing),
-        }
-    });
-    Ok(pairs.collect())
-}
-
 impl Pair {
     pub fn diff(&self, options: &[Options; 2], settings: &Settings, supply: &Supply) -> FunctionDiff {
         let compared = self.sides.clone().and_then(|sides| compare(&self.name, &sides, options, settings, supply));
@@ -151,19 +119,9 @@ fn compare(
     if given.is_empty() {
         given = sides[0].nothing_given(None);
     }
-    let other = Drawer::new(&plans[1], &Vec::new());
-    let drawers: Vec<_> = given.iter().map(|given| Drawer::new(&plans[0], given).also_for(&other)).collect();
-    let draw = |trial: u64, flavor| -> Result<Steps> {
-        drawers.iter().zip(0..).map(|(drawer, step)| drawer.draw(trial * drawers.len() as u64 + step, flavor)).collect()
-    };
-
+    let trials = Trials::new(&plans, &given, settings)?;
     let observed = [sides[0].plan(&options[0].observed())?, sides[1].plan(&options[1].observed())?];
-    let first = draw(0, Flavor::Ordinary)?;
-    let elements = first.iter().flatten().filter_map(Value::as_tensor).map(|tensor| tensor.len() as u64).sum::<u64>();
-    let is_drawn = given.iter().flatten().any(Option::is_none);
-    let trials = if is_drawn { settings.trials.unwrap_or((4096 / elements.max(1)).clamp(2, 32)).max(1) } else { 1 };
-    let flavors = [Flavor::Ordinary, Flavor::Wide, Flavor::Ties, Flavor::Edges, Flavor::Special];
-    let flavors = &flavors[..if is_drawn { 4 + usize::from(settings.special) } else { 1 }];
+    let first = trials.draw(0, 0)?;
 
     let mut judge = Judge::new(&plans, &observed, &first, settings.tolerance)?;
     let mut found = FunctionDiff::new(name, Verdict::Identical);
@@ -171,17 +129,17 @@ fn compare(
         found.ops = op_by_op(&observed, &first)?;
     }
     let mut refusal = None;
-    for (&flavor, round) in flavors.iter().zip(0..) {
-        let draw = |trial| draw(round * trials + trial, flavor);
+    for (round, &flavor) in trials.flavors.iter().enumerate() {
         judge.forget_magnitudes(flavor);
         // A result of few elements shows its magnitude only over many trials.
-        (0..trials.min(32))
-            .filter(|_| trials > 2)
-            .try_for_each(|trial| draw(trial).map(|steps| judge.survey(&steps)))?;
-        for trial in 0..trials {
-            let steps = draw(trial)?;
+        if trials.count > 2 {
+            (0..trials.count.min(32))
+                .try_for_each(|trial| trials.draw(round, trial).map(|steps| judge.survey(&steps)))?;
+        }
+        for trial in 0..trials.count {
+            let steps = trials.draw(round, trial)?;
             let (distance, fault) = match judge.run(&steps) {
-                Err(error) if error.kind() == ErrorKind::Invalid && is_drawn => {
+                Err(error) if error.kind() == ErrorKind::Invalid && trials.are_drawn => {
                     refusal.get_or_insert(error);
                     continue;
                 }
@@ -197,11 +155,11 @@ fn compare(
                         .and_then(|both| both.summarize(&both.measure(std::slice::from_ref(&steps))?, &[]))
                         .map_or(Vec::new(), |summary| summary.values);
                 }
-                let (steps, fault) = shrink::shrink(&mut judge, &drawers[0], steps, fault);
+                let (steps, fault) = shrink::shrink(&mut judge, &trials.drawers[0], steps, fault);
                 let inputs = short_inputs(steps.last().map_or(&[], Vec::as_slice))?;
                 (found.verdict, found.status, found.message) = (Verdict::Different, Status::Failed, fault.to_string());
                 found.difference =
-                    Some(Difference { fault, flavor: is_drawn.then_some(flavor), parting, inputs, steps });
+                    Some(Difference { fault, flavor: trials.are_drawn.then_some(flavor), parting, inputs, steps });
                 return Ok(found);
             }
         }
