@@ -194,3 +194,13 @@ func.func @main(%a: tensor<2xf32>) -> (tensor<?xf32>) {
   %r0 = "tf.SegmentSum"(%a, %c0) : (tensor<2xf32>, tensor<2xi32>) -> tensor<?xf32>
   func.return %r0 : tensor<?xf32>
 }
+
+// -----
+
+// case: bilinear_resize_to_integers
+// error: 2 expected a result of f32
+func.func @main(%a: tensor<1x3x4x1xi8>) -> tensor<1x2x5x1xi8> {
+  %size = "tf.Const"() {value = dense<[2, 5]> : tensor<2xi32>} : () -> tensor<2xi32>
+  %0 = "tf.ResizeBilinear"(%a, %size) : (tensor<1x3x4x1xi8>, tensor<2xi32>) -> tensor<1x2x5x1xi8>
+  return %0 : tensor<1x2x5x1xi8>
+}

@@ -28,6 +28,7 @@ impl Profile {
     /// Reads the text of a profile file.
     pub fn from_toml(text: &str) -> Result<Profile> {
         let table: toml::Table = text.parse().map_err(|error| invalid!("{error}"))?;
+        ensure!(!table.is_empty(), "the profile is empty: expected a `base` or a rule");
         let mut profile = Profile::default();
         for (key, value) in &table {
             let rules = value

@@ -33,6 +33,7 @@ fn profile_files_are_checked() {
         ("base = \"fast\"", "expected one of reference"),
         ("[quantize]\ntypo = \"x\"", "no rule `quantize.typo`"),
         ("base = ", "p.toml"),
+        ("", "the profile is empty"),
     ] {
         desk.write("p.toml", text);
         desk.sh("goldbit run f.mlir --profile p.toml").exits(2, &[message]);

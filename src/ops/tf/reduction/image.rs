@@ -21,9 +21,11 @@ pub(super) const OPS: &[OpDef] = &[
 
 /// Images of any real type give f32.
 fn bilinear(op: &mut Prepare) -> Result<Step> {
-    let input = op.operand(0)?;
+    let (input, result) = (op.operand(0)?, op.result_element(0)?);
+    ensure!(result == DType::F32.into(), "expected a result of f32, found {result}");
     if input.dtype() != DType::F32 {
-        ensure!(input.dtype().is_integer() || input.dtype().is_float(), "expected real numbers, found {input}");
+        let is_real = input.quant().is_none() && (input.dtype().is_integer() || input.dtype().is_float());
+        ensure!(is_real, "expected real numbers that are not quantized, found {input}");
         return Bridge::of(op).operand(0, DType::F32).result(DType::F32).prepare(op, bilinear);
     }
     check_alignment(op)?;
