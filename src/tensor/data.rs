@@ -207,12 +207,12 @@ impl Tensor {
     pub(crate) fn reals(&self) -> Vec<f64> {
         match self.quantization() {
             Some(quant) => {
-                let real = |(position, stored): (usize, crate::tensor::Scalar)| {
+                let real = |(position, stored): (usize, Scalar)| {
                     f64::from(quant.affine_at(self.shape(), position).dequantize(stored.to_i64()))
                 };
                 self.values().enumerate().map(real).collect()
             }
-            None if self.dtype() == crate::DType::F32 => self.as_slice::<f32>().iter().map(|&x| x.into()).collect(),
+            None if self.dtype() == DType::F32 => self.as_slice::<f32>().iter().map(|&x| x.into()).collect(),
             None if self.dtype().is_complex() => {
                 self.values().flat_map(|value| <[f64; 2]>::from(value.parts())).collect()
             }

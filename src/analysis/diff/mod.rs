@@ -121,12 +121,11 @@ fn compare(
     }
     let trials = Trials::new(&plans, &given, settings)?;
     let observed = [sides[0].plan(&options[0].observed())?, sides[1].plan(&options[1].observed())?];
-    let first = trials.draw(0, 0)?;
 
-    let mut judge = Judge::new(&plans, &observed, &first, settings.tolerance)?;
+    let mut judge = Judge::new(&plans, &observed, &trials.first, settings.tolerance)?;
     let mut found = FunctionDiff::new(name, Verdict::Identical);
     if options[0].profile != options[1].profile {
-        found.ops = op_by_op(&observed, &first)?;
+        found.ops = op_by_op(&observed, &trials.first)?;
     }
     let mut refusal = None;
     for (round, &flavor) in trials.flavors.iter().enumerate() {

@@ -14,6 +14,8 @@ pub(super) struct Trials {
     pub flavors: &'static [Flavor],
     /// How many there are of each flavor.
     pub count: u64,
+    /// The first trial, whose size decides how many there are.
+    pub first: Steps,
 }
 
 impl Trials {
@@ -22,10 +24,11 @@ impl Trials {
         let other = Drawer::new(after, &Vec::new());
         let drawers = given.iter().map(|given| Drawer::new(before, given).also_for(&other)).collect();
         let are_drawn = given.iter().flatten().any(Option::is_none);
-        let mut trials = Trials { drawers, are_drawn, flavors: &FLAVORS[..1], count: 1 };
+        let mut trials = Trials { drawers, are_drawn, flavors: &FLAVORS[..1], count: 1, first: Steps::new() };
+        trials.first = trials.draw(0, 0)?;
         if are_drawn {
             let elements: usize =
-                trials.draw(0, 0)?.iter().flatten().filter_map(Value::as_tensor).map(|tensor| tensor.len()).sum();
+                trials.first.iter().flatten().filter_map(Value::as_tensor).map(|tensor| tensor.len()).sum();
             trials.count = settings.trials.unwrap_or((4096 / elements.max(1)).clamp(2, 32) as u64).max(1);
             trials.flavors = &FLAVORS[..4 + usize::from(settings.special)];
         }

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use kernels::strided::ravel;
+
 use super::Parser;
 use super::cursor::Number;
 use crate::error::{ensure, invalid};
@@ -193,13 +195,11 @@ impl Parser<'_> {
         for (point, value) in points.zip(values.chunks(width).cycle()) {
             let coordinates: Vec<usize> =
                 point.chunks(8).map(bytemuck::pod_read_unaligned::<u64>).map(|at| at as usize).collect();
-            let pairs = || coordinates.iter().zip(spec.shape());
             ensure!(
-                coordinates.len() == spec.rank() && pairs().all(|(at, size)| at < size),
+                coordinates.len() == spec.rank() && coordinates.iter().zip(spec.shape()).all(|(at, size)| at < size),
                 "index {coordinates:?} is outside {spec}"
             );
-            let position = pairs().fold(0, |position, (at, size)| position * size + at);
-            tensor.bytes_mut()[position * width..][..width].copy_from_slice(value);
+            tensor.put(ravel(spec.shape(), &coordinates), value);
         }
         self.expect(">").map(|()| DenseData::Full(tensor))
     }

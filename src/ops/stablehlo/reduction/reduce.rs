@@ -50,10 +50,13 @@ impl Reducer {
 
     /// If the body has wider types than the operands: the step that converts them, and then is `own`.
     fn promoted(&self, op: &mut Prepare, own: PrepareFn) -> Option<Result<Step>> {
+        if self.inputs.iter().map(Spec::element).eq(&self.elements) {
+            return None;
+        }
         let targets = self.elements.iter().chain(&self.elements).enumerate();
         let bridge =
             targets.fold(Bridge::of(op), |bridge, (position, element)| bridge.operand(position, element.clone()));
-        self.inputs.iter().map(Spec::element).ne(&self.elements).then(|| bridge.prepare(op, own))
+        Some(bridge.prepare(op, own))
     }
 
     fn declare(&self, op: &mut Prepare, shape: &[usize]) -> Result<Vec<Spec>> {
