@@ -23,6 +23,7 @@ thread_local! {
 }
 
 /// The number of threads that work of some `cycles` is worth.
+#[inline]
 pub fn threads_for(cycles: usize) -> usize {
     if cycles < 2 * GRAIN { 1 } else { rayon::current_num_threads().min(cycles / GRAIN) }
 }
@@ -30,6 +31,9 @@ pub fn threads_for(cycles: usize) -> usize {
 /// Cuts `out` into pieces of whole `unit`s, and calls `body` with each piece and the index of its first unit.
 /// `cycles` estimates the whole work. No bit depends on where the cuts fall.
 pub fn split<T: Send>(out: &mut [T], unit: usize, cycles: usize, body: &(dyn Fn(usize, &mut [T]) + Sync)) {
+    if threads_for(cycles) == 1 {
+        return body(0, out);
+    }
     let units = out.len().div_ceil(unit);
     let worthwhile = (cycles / GRAIN).min(units);
     let threads = threads_for(worthwhile * GRAIN);

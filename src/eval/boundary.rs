@@ -27,7 +27,7 @@ impl Plan {
         }
         ensure!(![from.dtype, to.dtype].contains(&DType::String), "{} does not convert to {to}", tensor.spec());
         let convert = |tensor: &Tensor, element: Element| {
-            self.convert(&tensor.clone().into(), &Type::unranked(element))?.tensor().cloned()
+            self.convert(tensor.clone().into(), &Type::unranked(element))?.tensor().cloned()
         };
         let mut plain = convert(tensor, from.expressed())?;
         if *plain.spec().element() != to.expressed() {

@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use rustc_hash::FxHashMap;
+
 use super::node::{Action, BlockPlan, FunctionPlan, Node, Slot, Specialized, Unit};
 use super::op::{Inputs, Operand, Prepare, Prepared, Step, Update};
 use super::{Context, Flow, Observer, Site, Value, modes};
@@ -24,11 +26,11 @@ pub(super) struct State {
     /// What the ops of a family keep, by its type.
     pub extensions: HashMap<TypeId, Box<dyn Any + Send>>,
     /// The state of recurrent ops, by plan and slot.
-    pub variables: HashMap<(usize, Slot), Value>,
+    pub variables: FxHashMap<(usize, Slot), Value>,
     /// What this step has sent out and where to, if anybody asks.
     pub sent: Option<Vec<(Arc<str>, Value)>>,
     /// Frames that are not in use, by plan.
-    frames: HashMap<usize, Vec<Vec<Value>>>,
+    frames: FxHashMap<usize, Vec<Vec<Value>>>,
     /// Empty vectors, kept for their capacity.
     pub spare: Vec<Vec<Value>>,
     outputs: Vec<Tensor>,
@@ -46,9 +48,9 @@ impl State {
             pool: Pool::default(),
             resources: HashMap::new(),
             extensions: HashMap::new(),
-            variables: HashMap::new(),
+            variables: FxHashMap::default(),
             sent: None,
-            frames: HashMap::new(),
+            frames: FxHashMap::default(),
             spare: Vec::new(),
             outputs: Vec::new(),
         }

@@ -118,21 +118,24 @@ impl Plan {
     }
 
     /// Quantizes or dequantizes a value to the element type of `ty`, as the function's own dialect does.
-    pub(crate) fn convert(&self, value: &Value, ty: &Type) -> Result<Value> {
-        match (value, ty, ty.element()) {
-            (Value::Tuple(items), Type::Tuple(types), _) if items.len() == types.len() => Ok(Value::Tuple(
-                items.iter().zip(types).map(|(item, ty)| self.convert(item, ty)).collect::<Result<_>>()?,
-            )),
-            (Value::Tensor(tensor), _, Some(to))
+    pub(crate) fn convert(&self, mut value: Value, ty: &Type) -> Result<Value> {
+        match (&mut value, ty, ty.element_type()) {
+            (Value::Tuple(items), Type::Tuple(types), _) if items.len() == types.len() => {
+                for (item, ty) in Arc::make_mut(items).iter_mut().zip(types) {
+                    *item = self.convert(std::mem::take(item), ty)?;
+                }
+            }
+            (Value::Tensor(tensor), _, Some(ElementType::Data(to)))
                 if tensor.dtype().is_float() != to.dtype.is_float()
                     && (to.quant.is_some() || tensor.quantization().is_some()) =>
             {
                 let op = Op::default();
                 let boundary = Prepare::new(self.unit.scope(self.entry.index), &BOUNDARY, &op, Vec::new(), Vec::new());
-                Ok(Conversion::by(self.boundary, &boundary, tensor.spec(), &to)?.apply(tensor)?.into())
+                *tensor = Conversion::by(self.boundary, &boundary, tensor.spec(), to)?.apply(tensor)?;
             }
-            _ => Ok(value.clone()),
+            _ => {}
         }
+        Ok(value)
     }
 }
 
@@ -297,7 +300,7 @@ impl Session {
                     }
                 },
             };
-            self.arguments.push(plan.convert(&value, &plan.entry.types[slot])?);
+            self.arguments.push(plan.convert(value, &plan.entry.types[slot])?);
         }
 
         let observer = observer.map(|observer| observer as &mut dyn Observer);
@@ -315,7 +318,7 @@ impl Session {
             self.results.len()
         );
         for (number, (value, ty)) in self.results.iter_mut().zip(&function.results).enumerate() {
-            *value = plan.convert(value, ty)?;
+            *value = plan.convert(std::mem::take(value), ty)?;
             let conformed = value.conform(ty, !plan.module().is_flatbuffer);
             conformed.map_err(|error| error.about(format_args!("result {number}")))?;
         }

@@ -48,6 +48,9 @@ impl Value {
     /// Checks the value against its declared type, and gives it that type's quantization parameters.
     pub(crate) fn conform(&mut self, ty: &Type, shapes_bind: bool) -> Result<()> {
         let fits = match (&mut *self, ty, ty.element_type()) {
+            (Value::Tensor(tensor), _, Some(ElementType::Data(element))) if element == tensor.spec().element() => {
+                !shapes_bind || ty.admits(tensor.shape())
+            }
             (Value::Tensor(tensor), _, Some(declared @ (ElementType::Data(_) | ElementType::Spelled(..)))) => {
                 let element = declared.data()?;
                 let fits = element.dtype == tensor.dtype() && (!shapes_bind || ty.admits(tensor.shape()));

@@ -159,7 +159,7 @@ fn run_steps(request: &Request, plan: &Plan, steps: &[Vec<Value>], target: Optio
         }
         ended.recording.results = match (reached, watch) {
             // As any result does, it has its declared type in every mode.
-            (Some(reached), _) => vec![plan.convert(&reached.value, &reached.at.info().ty)?],
+            (Some(reached), _) => vec![plan.convert(reached.value.clone(), &reached.at.info().ty)?],
             (None, Some(watch)) => return Err(watch.missed()),
             (None, None) => results.to_vec(),
         };

@@ -120,7 +120,7 @@ pub(super) struct Call<'a, W: Weight> {
     pub isa: Isa,
     pub input: &'a dyn Source<W::Input>,
     pub epilogue: Epilogue<'a>,
-    /// With the bytes of one result. Without it the sums are the results.
+    /// With the bytes of one result, a power of two. Without it the sums are the results.
     pub convert: Option<(Convert<'a, W::Sum>, usize)>,
 }
 
@@ -133,7 +133,7 @@ impl<W: Weight> Call<'_, W> {
     /// Has `compute` write the sums for `out`, which starts at `pixel`, and converts them while they are in the cache.
     pub fn deliver(&self, pixel: usize, out: &mut [u8], compute: impl FnOnce(&mut [W::Sum])) {
         let Some((convert, width)) = self.convert else { return compute(bytemuck::cast_slice_mut(out)) };
-        let sums = &mut *Scratch::new(out.len() / width);
+        let sums = &mut *Scratch::new(out.len() >> width.ilog2());
         compute(sums);
         convert(pixel, sums, out);
     }

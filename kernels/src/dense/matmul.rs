@@ -19,7 +19,7 @@ pub const FEW_ROWS: usize = 2;
 const BLOCK_DEPTH: usize = 512;
 
 /// The weights of a block, which stays in the second cache beside the rows that pass by.
-const BLOCK_LEN: usize = 40 << 10;
+const BLOCK_LEN: usize = 64 << 10;
 
 /// `out[row, column] = Σ lhs[row, k] · rhs[k, column]`. The length of `out` gives the number of rows.
 pub fn matmul(lhs: &[f32], rhs: Floats, layout: Layout, epilogue: Epilogue, out: &mut [f32]) {
@@ -108,8 +108,8 @@ fn add_products<D: Widening>(isa: Isa, vector: &[f32], rhs: Matrix<D>, sums: &mu
 fn multiply_blocks<D: Widening>(isa: Isa, lhs: &[f32], rhs: Matrix<D>, epilogue: Epilogue, out: &mut [f32]) {
     let Layout { depth, columns, .. } = rhs.layout;
     let block_depth = even_share(depth, BLOCK_DEPTH, 8);
-    let block_columns = even_share(columns, BLOCK_LEN / block_depth, PANEL);
-    let panels = &mut *Scratch::new(block_depth * block_columns);
+    let block_columns = even_share(columns, BLOCK_LEN / block_depth, 4 * PANEL);
+    let panels = &mut *Scratch::new(block_depth * block_columns.min(columns.next_multiple_of(PANEL)));
     let rows = Rows::matrix(out.len() / columns, depth);
     for column in (0..columns).step_by(block_columns) {
         for k in (0..depth).step_by(block_depth) {

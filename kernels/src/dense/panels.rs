@@ -121,8 +121,10 @@ impl<W: Weight> Panels<'_, W> {
     }
 
     /// Runs `task`, which is that of the first group, for each group. Their inputs are `group_step` apart.
+    #[inline(always)]
     pub fn multiply(&self, isa: Isa, task: &Task<W>, group_step: usize, out: &mut [W::Sum]) {
-        for group in 0..self.cut.groups {
+        gemm::run(isa, task, out);
+        for group in 1..self.cut.groups {
             let column = group * self.cut.columns;
             let input = &task.input[group * group_step..];
             let panels = &self.values[group * self.cut.group_len::<W>()..];

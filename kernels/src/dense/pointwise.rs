@@ -1,10 +1,12 @@
 //! Products whose rows lie one after the other: matrix products and 1×1 convolutions.
 
+use std::ops::Range;
+
 use super::engine::Call;
 use super::panels::{Cut, Panels};
 use super::task::{PANEL, Rows, Task, Terms, Weight};
 use crate::scratch::Scratch;
-use crate::threads::split;
+use crate::threads::{split, threads_for};
 
 /// Multiplies as many rows as `out` has. `panels` has one run.
 pub(super) fn run<W: Weight>(panels: Panels<W>, call: &Call<W>, out: &mut [u8]) {
@@ -17,17 +19,20 @@ pub(super) fn run_from<W: Weight>(panels: Panels<W>, call: &Call<W>, row: usize,
         return;
     }
     let row_bytes = panels.columns() * call.width();
-    let rows = out.len() / row_bytes;
-    if rows > 1 || panels.cut.groups > 1 {
-        let cycles = rows * panels.cycles_per_row();
+    if out.len() > row_bytes || panels.cut.groups > 1 {
+        let cycles = out.len() / row_bytes * panels.cycles_per_row();
         return split(out, row_bytes, cycles, &|first, out| run_rows(panels, call, row + first, out));
     }
     // A single row is shared by columns. It uses each weight once, so fetching them sets its time.
+    let cycles = size_of_val(panels.values) / 16;
     call.deliver(row, out, |sums| {
-        split(sums, 4 * PANEL, size_of_val(panels.values) / 16, &|unit, sums| {
+        if threads_for(cycles) == 1 {
+            return multiply(panels, call, row..row + 1, sums);
+        }
+        split(sums, 4 * PANEL, cycles, &|unit, sums| {
             let values = &panels.values[4 * unit * panels.cut.panel_len::<W>()..];
             let part = Panels { cut: Cut { columns: sums.len(), ..panels.cut }, values };
-            multiply(part, &Call { epilogue: call.epilogue.skip(4 * PANEL * unit), ..*call }, row, sums);
+            multiply(part, &Call { epilogue: call.epilogue.skip(4 * PANEL * unit), ..*call }, row..row + 1, sums);
         });
     });
 }
@@ -40,13 +45,14 @@ fn run_rows<W: Weight>(panels: Panels<W>, call: &Call<W>, first: usize, out: &mu
     let block = if in_place { rows } else { panels.rows_per_block(rows, scratch) };
     for (index, out) in out.chunks_mut(block * row_bytes).enumerate() {
         let first = first + index * block;
-        call.deliver(first, out, |sums| multiply(panels, call, first, sums));
+        call.deliver(first, out, |sums| multiply(panels, call, first..first + sums.len() / panels.columns(), sums));
     }
 }
 
-fn multiply<W: Weight>(panels: Panels<W>, call: &Call<W>, first: usize, sums: &mut [W::Sum]) {
+fn multiply<W: Weight>(panels: Panels<W>, call: &Call<W>, rows: Range<usize>, sums: &mut [W::Sum]) {
     let Cut { run, groups, columns, .. } = panels.cut;
-    let count = sums.len() / panels.columns();
+    let first = rows.start;
+    let count = rows.len();
     let step = groups * run;
     let mut multiply = |input: &[W::Input]| {
         let rows = Rows::matrix(count, step);

@@ -2,12 +2,12 @@
 //!
 //! The vector path estimates each result in f64 lanes. Where both ends of the estimate's error bound round to the
 //! same f32, that is the result; the other elements, about one in ten thousand, go to the formula. With AVX-512,
-//! `exp` and `tanh` try a cruder estimate in f32 lanes first.
+//! `exp`, `tanh` and the logistic function try a cruder estimate in f32 lanes first.
 
 use super::estimates::{self, ERROR};
 use super::special;
 use crate::float::canonical_f32;
-use crate::simd::exponential::{LANES, Quick};
+use crate::simd::exponential::Quick;
 use crate::simd::{self, Isa};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,35 +25,13 @@ pub enum Transcendental {
 
 impl Transcendental {
     pub fn apply(self, isa: Isa, operand: &[f32], out: &mut [f32]) {
-        let done = match self {
-            Transcendental::Exp => self.apply_quickly(Quick::Exp, isa, operand, out),
-            Transcendental::Tanh => self.apply_quickly(Quick::Tanh, isa, operand, out),
-            _ => 0,
+        let quick = match self {
+            Transcendental::Exp => Quick::Exp,
+            Transcendental::Tanh => Quick::Tanh,
+            Transcendental::Logistic => Quick::Logistic,
+            _ => return self.apply_in_f64(isa, operand, out),
         };
-        if done < out.len() {
-            self.apply_in_f64(isa, &operand[done..], &mut out[done..]);
-        }
-    }
-
-    /// Does as many of the first elements as `isa` has a `quick` estimate for, and returns how many.
-    fn apply_quickly(self, quick: Quick, isa: Isa, operand: &[f32], out: &mut [f32]) -> usize {
-        const VECTORS: usize = 32;
-        let vectors = operand.as_chunks::<LANES>().0;
-        for (operand, out) in vectors.chunks(VECTORS).zip(out.as_chunks_mut().0.chunks_mut(VECTORS)) {
-            let mut open = [0; VECTORS];
-            if !quick.apply(isa, operand, out, &mut open) {
-                return 0;
-            }
-            if open == [0; VECTORS] {
-                continue;
-            }
-            for ((x, out), open) in operand.iter().zip(out).zip(open).filter(|(_, open)| *open != 0) {
-                let first = open.trailing_zeros() as usize;
-                let end = LANES - open.leading_zeros() as usize;
-                self.apply_in_f64(isa, &x[first..end], &mut out[first..end]);
-            }
-        }
-        vectors.len() * LANES
+        quick.apply(isa, operand, out, &|operand, out| self.apply_in_f64(isa, operand, out));
     }
 
     fn apply_in_f64(self, isa: Isa, operand: &[f32], out: &mut [f32]) {

@@ -3,7 +3,6 @@
 //! `Qn` is a word with `n` integer bits, a sign, and the rest as fraction. The product of a `Qa` and a `Qb` is a `Q(a+b)`.
 
 use crate::fixed_point::{Multiplier, doubling_high_mul, rounding_shift};
-use crate::simd::vectorized;
 
 /// Arithmetic on words of 16 or 32 bits, each held in an `i32`. It has no branches on data, so that it vectorizes.
 pub struct Word<const BITS: u32>;
@@ -126,30 +125,6 @@ impl<const BITS: u32> Word<BITS> {
     }
 }
 
-/// The logistic function of an integer LSTM's gates, from Q3 to Q0.
-pub fn logistic_i16(values: &mut [i16]) {
-    vectorized(
-        #[inline(always)]
-        || {
-            for x in values {
-                *x = Word16::logistic((*x).into(), 3) as i16;
-            }
-        },
-    );
-}
-
-/// The tanh of an integer LSTM, to Q0. `integer_bits` is 3 for a gate, and at most 12.
-pub fn tanh_i16(values: &mut [i16], integer_bits: u32) {
-    vectorized(
-        #[inline(always)]
-        || {
-            for x in values {
-                *x = Word16::tanh((*x).into(), integer_bits) as i16;
-            }
-        },
-    );
-}
-
 /// `1 / x` for a positive `x` that has `integer_bits`: a Q0, and the bits by which to shift it right
 /// (`GetReciprocal` in LiteRT's `internal/common.h`).
 #[inline]
@@ -202,20 +177,6 @@ pub fn log(x: i32) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn sixteen_bit_functions_are_close_on_every_code() {
-        let codes: Vec<i16> = (i16::MIN..=i16::MAX).collect();
-        let mut logistic = codes.clone();
-        let mut tanh = codes.clone();
-        logistic_i16(&mut logistic);
-        tanh_i16(&mut tanh, 3);
-        for ((&code, logistic), tanh) in codes.iter().zip(logistic).zip(tanh) {
-            let x = f64::from(code) / 4096.0;
-            assert!((f64::from(logistic) - 32768.0 / (1.0 + libm::exp(-x))).abs() < 8.0, "{code}");
-            assert!((f64::from(tanh) - 32768.0 * libm::tanh(x)).abs() < 16.0, "{code}");
-        }
-    }
 
     #[test]
     fn inverse_sqrt_and_log_are_close() {

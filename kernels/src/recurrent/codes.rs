@@ -3,8 +3,9 @@
 use bytemuck::Pod;
 
 use crate::dense::{Ints, Layout, PackedInt, gemm_int};
+use crate::litert::gemmlowp::Word32;
 use crate::requantize::{Rescale, Scaler};
-use crate::simd::{Isa, vectorized};
+use crate::simd::vectorized;
 
 /// The stored integer of an activation or a state.
 pub(super) trait Code: Pod + Into<i32> {
@@ -43,18 +44,23 @@ pub(super) fn saturate<T: Code>(value: i32) -> T {
 
 /// [`Rescale::apply`] on each sum.
 pub(super) fn rescale_all(rescale: &Rescale, sums: &mut [i32]) {
-    rescale_on(Isa::active(), rescale, sums);
+    vectorized(
+        #[inline(always)]
+        || rescale_in_lanes(rescale, sums),
+    );
 }
 
-/// The usual rounding and factors have a loop that vectorizes.
-fn rescale_on(isa: Isa, rescale: &Rescale, sums: &mut [i32]) {
-    let Some(scaler) = Scaler::new(*rescale, 32) else {
+/// The usual rounding has loops that vectorize.
+#[inline(always)]
+fn rescale_in_lanes(rescale: &Rescale, sums: &mut [i32]) {
+    let Some(scaler) = Scaler::new(*rescale, 1) else {
         return sums.iter_mut().for_each(|sum| *sum = rescale.apply(*sum));
     };
-    isa.run(
-        #[inline(always)]
-        || sums.iter_mut().for_each(|sum| *sum = scaler.apply(*sum)),
-    );
+    if scaler.left > 0 {
+        sums.iter_mut().for_each(|sum| *sum = Word32::shift_left(*sum, scaler.left));
+    }
+    let scaler = Scaler { left: 0, ..scaler };
+    sums.iter_mut().for_each(|sum| *sum = scaler.apply(*sum));
 }
 
 /// How the sums of one matrix of a stack are scaled.
@@ -110,35 +116,39 @@ impl IntegerProduct {
     }
 
     pub(super) fn apply(&self, input: Ints, out: &mut [i32]) {
-        let len = self.outputs / self.segments.len();
-        if let Weights::Narrow(packed, _) = &self.weights {
-            gemm_int(input, self.zero_point, packed, out);
+        match &self.weights {
+            Weights::Narrow(packed, _) => gemm_int(input, self.zero_point, packed, out),
+            Weights::Wide(weights, bias) => self.scale_wide_sums(weights, bias, input, out),
         }
-        for (row, out) in out.chunks_exact_mut(self.outputs).enumerate() {
-            for (index, (sums, segment)) in out.chunks_exact_mut(len).zip(&self.segments).enumerate() {
-                match &self.weights {
-                    Weights::Narrow(_, bias) => {
-                        sums.iter_mut()
-                            .zip(&bias[index * len..])
-                            .for_each(|(sum, &bias)| *sum = sum.wrapping_add(bias));
-                        rescale_all(&segment.rescale, sums);
-                    }
-                    Weights::Wide(weights, bias) => {
-                        for (sum, output) in sums.iter_mut().zip(index * len..) {
-                            let terms = weights[output * self.depth..][..self.depth].iter().zip(row * self.depth..);
-                            let terms = terms.map(|(&weight, at)| i64::from(i32::from(weight) * input.get(at)));
-                            *sum = segment.rescale.multiplier.scale_wide(terms.fold(bias[output], i64::wrapping_add));
+        vectorized(
+            #[inline(always)]
+            || {
+                let len = self.outputs / self.segments.len();
+                for (sums, (index, segment)) in out.chunks_mut(len).zip(self.segments.iter().enumerate().cycle()) {
+                    if let Weights::Narrow(_, bias) = &self.weights {
+                        for (sum, &bias) in sums.iter_mut().zip(&bias[index * len..]) {
+                            *sum = sum.wrapping_add(bias);
                         }
+                        rescale_in_lanes(&segment.rescale, sums);
+                    }
+                    let (low, high) = segment.range;
+                    sums.iter_mut().for_each(|sum| *sum = (*sum).max(low).min(high));
+                    if let Some(rescale) = &segment.then {
+                        rescale_all(rescale, sums);
                     }
                 }
-                let (low, high) = segment.range;
-                vectorized(
-                    #[inline(always)]
-                    || sums.iter_mut().for_each(|sum| *sum = (*sum).max(low).min(high)),
-                );
-                if let Some(rescale) = &segment.then {
-                    rescale_all(rescale, sums);
-                }
+            },
+        );
+    }
+
+    fn scale_wide_sums(&self, weights: &[i8], bias: &[i64], input: Ints, out: &mut [i32]) {
+        let len = self.outputs / self.segments.len();
+        for (row, out) in out.chunks_exact_mut(self.outputs).enumerate() {
+            for (output, scaled) in out.iter_mut().enumerate() {
+                let terms = weights[output * self.depth..][..self.depth].iter().zip(row * self.depth..);
+                let terms = terms.map(|(&weight, at)| i64::from(i32::from(weight) * input.get(at)));
+                let sum = terms.fold(bias[output], i64::wrapping_add);
+                *scaled = self.segments[output / len].rescale.multiplier.scale_wide(sum);
             }
         }
     }
@@ -151,6 +161,7 @@ mod tests {
 
     use super::*;
     use crate::requantize::Rounding;
+    use crate::simd::Isa;
 
     proptest! {
         #![proptest_config(crate::seeded(256))]
@@ -158,14 +169,15 @@ mod tests {
         #[test]
         fn rescaling_agrees_with_the_scalar_function(
             fraction in 0.5f64..1.0,
-            exponent in -33..3,
+            exponent in -33..34,
             sums in vec(num::i32::ANY, 0..40),
+            unused_bits in 0..32,
         ) {
             let rescale = Rescale::new(libm::ldexp(fraction, exponent), Rounding::Double);
-            let sums = [sums, vec![i32::MIN, -1, i32::MAX]].concat();
+            let sums: Vec<i32> = sums.iter().map(|sum| sum >> unused_bits).chain([i32::MIN, -1, i32::MAX]).collect();
             for isa in Isa::available() {
                 let mut scaled = sums.clone();
-                rescale_on(isa, &rescale, &mut scaled);
+                isa.run(#[inline(always)] || rescale_in_lanes(&rescale, &mut scaled));
                 prop_assert_eq!(scaled, sums.iter().map(|&sum| rescale.apply(sum)).collect::<Vec<_>>());
             }
         }

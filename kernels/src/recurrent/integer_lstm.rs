@@ -5,24 +5,13 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::codes::{Code, rescale_all, saturate};
+pub use super::gate_tables::Arithmetic;
+use super::gate_tables::GATE_BITS;
 use super::{IntegerProduct, LayerNorm, Sequence};
 use crate::fixed_point::rounding_shift;
-use crate::litert::gemmlowp::{logistic_i16, tanh_i16};
-use crate::litert::table::Sigmoid16;
 use crate::requantize::{Rescale, Rounding};
 use crate::scratch::Scratch;
 use crate::simd::vectorized;
-
-/// How the activations and the products of gates are computed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arithmetic {
-    /// LiteRT's "8x8_16": gemmlowp's functions, and products that are shifted.
-    FixedPoint,
-    /// LiteRT's "8x8_8": float functions that are truncated.
-    Float,
-    /// Micro: the table of the 16-bit `logistic` op, and products that are scaled by multipliers.
-    Table,
-}
 
 /// What happens to a gate's sum before its activation.
 pub struct Gate {
@@ -78,8 +67,15 @@ impl IntegerLstm {
             let rows = sums.chunks_exact(width).zip(cell.chunks_exact_mut(cells)).zip(hidden.chunks_exact_mut(cells));
             for (batch, ((sums, cell), hidden)) in rows.enumerate() {
                 let terms = fed[sequence.row(step, batch) * width..].iter().zip(sums);
-                gates.iter_mut().zip(terms).for_each(|(gate, (fed, &sum))| *gate = saturate(fed.saturating_add(sum)));
-                self.advance(&mut gates, cell, hidden);
+                vectorized(
+                    #[inline(always)]
+                    || {
+                        for (gate, (fed, &sum)) in gates.iter_mut().zip(terms) {
+                            *gate = saturate(fed.saturating_add(sum));
+                        }
+                        self.advance(&mut gates, cell, hidden);
+                    },
+                );
             }
             match &self.projection {
                 None => self.hidden_codes(&mut hidden, state),
@@ -105,6 +101,7 @@ impl IntegerLstm {
     }
 
     /// One step of one batch, from the sums of its gates.
+    #[inline(always)]
     fn advance(&self, gates: &mut [i16], cell: &mut [i16], hidden: &mut [i32]) {
         let cells = cell.len();
         let (output, rest) = gates.split_at_mut(cells);
@@ -113,11 +110,8 @@ impl IntegerLstm {
         }
         let (logistic, candidate) = rest.split_at_mut(rest.len() - cells);
         self.arithmetic.logistic(logistic);
-        self.arithmetic.tanh(candidate, 3);
-        vectorized(
-            #[inline(always)]
-            || self.update_cell(logistic, candidate, cell),
-        );
+        self.arithmetic.tanh(candidate, GATE_BITS);
+        self.update_cell(logistic, candidate, cell);
 
         // The output gate's peephole sees the new cell state.
         self.finish(&self.gates[0], output, cell);
@@ -171,32 +165,4 @@ impl Projection {
             .zip(sums.iter())
             .for_each(|(y, sum)| *y = saturate((sum + self.zero_point).clamp(-bound, bound)));
     }
-}
-
-impl Arithmetic {
-    fn logistic(self, values: &mut [i16]) {
-        match self {
-            Arithmetic::FixedPoint => logistic_i16(values),
-            Arithmetic::Float => truncated(values, 3, |x| 1.0 / (1.0 + libm::exp((-x).into()) as f32)),
-            Arithmetic::Table => tabulated(values, 3, Sigmoid16::logistic),
-        }
-    }
-
-    fn tanh(self, values: &mut [i16], integer_bits: u32) {
-        match self {
-            Arithmetic::FixedPoint => tanh_i16(values, integer_bits),
-            Arithmetic::Float => truncated(values, integer_bits, |x| libm::tanh(x.into()) as f32),
-            Arithmetic::Table => tabulated(values, integer_bits, Sigmoid16::tanh),
-        }
-    }
-}
-
-fn truncated(values: &mut [i16], integer_bits: u32, function: fn(f32) -> f32) {
-    let unit = (1 << (15 - integer_bits)) as f32;
-    values.iter_mut().for_each(|x| *x = (function(f32::from(*x) / unit) * 32768.0) as i16);
-}
-
-fn tabulated(values: &mut [i16], integer_bits: u32, function: fn(Sigmoid16, i32) -> i32) {
-    let table = Sigmoid16::new(1.0 / (1 << (15 - integer_bits)) as f32);
-    values.iter_mut().for_each(|x| *x = function(table, (*x).into()) as i16);
 }

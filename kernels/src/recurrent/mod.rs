@@ -6,10 +6,10 @@ pub mod basic_lstm;
 mod codes;
 pub mod float_lstm;
 mod floats;
+mod gate_tables;
 pub mod integer_lstm;
 mod layer_norm;
 pub mod rnn;
-
 mod sequence;
 pub mod svdf;
 

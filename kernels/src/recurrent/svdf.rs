@@ -4,11 +4,10 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::codes::{Code, rescale_all, saturate};
+use super::codes::Code;
 use super::{Activation, IntegerProduct, Linear};
-use crate::dense::Ints;
+use crate::dense::{Ints, Requantizer};
 use crate::float::canonical_f32;
-use crate::requantize::Rescale;
 use crate::scratch::Scratch;
 use crate::simd::vectorized;
 
@@ -47,16 +46,15 @@ impl FloatSvdf {
 pub struct IntegerSvdf {
     pub feature: IntegerProduct,
     pub time: Vec<i16>,
-    /// One for each unit.
-    pub bias: Vec<i32>,
+    pub units: usize,
     /// The zero point of a state of i8, which only TensorFlow Lite Micro has. Otherwise the state is i16.
     pub narrow_state: Option<i32>,
-    pub rescale: Rescale,
-    pub zero_point: i32,
+    /// From the sums of a batch's units, with their biases, to its results.
+    pub requantizer: Requantizer,
 }
 
 impl IntegerSvdf {
-    pub fn run(&self, input: &[i8], old: &[u8], state: &mut [u8], out: &mut [i8]) {
+    pub fn run(&self, input: &[i8], old: &[u8], state: &mut [u8], out: &mut [u8]) {
         match self.narrow_state {
             None => self.run_on::<i16>(input, (cast_slice(old), cast_slice_mut(state)), 0, out),
             Some(zero_point) => self.run_on::<i8>(input, (cast_slice(old), cast_slice_mut(state)), zero_point, out),
@@ -64,39 +62,47 @@ impl IntegerSvdf {
     }
 
     #[inline(always)]
-    fn run_on<T: Code>(&self, input: &[i8], (old, state): (&[T], &mut [T]), state_zero_point: i32, out: &mut [i8]) {
+    fn run_on<T: Code>(&self, input: &[i8], (old, state): (&[T], &mut [T]), state_zero_point: i32, out: &mut [u8]) {
         let memory = self.time.len() / self.feature.outputs();
-        let unit = self.time.len() / self.bias.len();
-        let mut features = Scratch::new(state.len() / memory);
-        let mut sums = Scratch::<i32>::new(out.len());
-        self.feature.apply(Ints::I8(input), &mut features);
+        let space = &mut *Scratch::new(state.len().max(2 * self.time.len()));
+        let features = &mut space[..state.len() / memory];
+        self.feature.apply(Ints::I8(input), features);
         // Micro adds the zero point after it saturates, so the sum may wrap.
         push(old, state, memory, features.iter().map(|&x| T::wrap(x.clamp(T::MIN, T::MAX) + state_zero_point)));
-        // The usual lengths get loops of their own, which the compiler unrolls.
-        vectorized(
-            #[inline(always)]
-            || match unit {
-                8 => self.filter(state, state_zero_point, 8, &mut sums),
-                16 => self.filter(state, state_zero_point, 16, &mut sums),
-                32 => self.filter(state, state_zero_point, 32, &mut sums),
-                _ => self.filter(state, state_zero_point, unit, &mut sums),
-            },
-        );
-        rescale_all(&self.rescale, &mut sums);
-        out.iter_mut().zip(sums.iter()).for_each(|(y, sum)| *y = saturate(sum.saturating_add(self.zero_point)));
+        for (state, out) in state.chunks(self.time.len()).zip(out.chunks_mut(self.units)) {
+            let sums = vectorized(
+                #[inline(always)]
+                || self.filter(state, state_zero_point, space),
+            );
+            self.requantizer.run(sums, out);
+        }
     }
 
-    /// The bias plus the products of each `unit` values of the state with their time weights.
+    /// For each unit of one batch, the sum of its state times the time weights. `space` is twice as long as those.
+    ///
+    /// Neighbours are added for as long as a unit has an even number of terms, since that fills whole vectors.
     #[inline(always)]
-    fn filter<T: Code>(&self, state: &[T], zero_point: i32, unit: usize, sums: &mut [i32]) {
-        for (sums, state) in sums.chunks_exact_mut(self.bias.len()).zip(state.chunks_exact(self.time.len())) {
-            let units = state.chunks_exact(unit).zip(self.time.chunks_exact(unit)).zip(&self.bias);
-            for (sum, ((state, time), &bias)) in sums.iter_mut().zip(units) {
-                let terms =
-                    time.iter().zip(state).map(|(&weight, &code)| i32::from(weight) * (code.into() - zero_point));
-                *sum = terms.fold(bias, i32::wrapping_add);
-            }
+    fn filter<'s, T: Code>(&self, state: &[T], zero_point: i32, space: &'s mut [i32]) -> &'s [i32] {
+        let (mut terms, mut spare) = space.split_at_mut(state.len());
+        for ((term, &weight), &code) in terms.iter_mut().zip(&self.time).zip(state) {
+            *term = i32::from(weight) * (code.into() - zero_point);
         }
+        let mut per_unit = state.len() / self.units;
+        while per_unit.is_multiple_of(2) {
+            let sums = &mut spare[..terms.len() / 2];
+            for (sum, [even, odd]) in sums.iter_mut().zip(terms.as_chunks().0) {
+                *sum = even.wrapping_add(*odd);
+            }
+            (terms, spare) = (sums, terms);
+            per_unit /= 2;
+        }
+        if per_unit == 1 {
+            return terms;
+        }
+        for (sum, terms) in spare.iter_mut().zip(terms.chunks_exact(per_unit)) {
+            *sum = terms.iter().copied().fold(0, i32::wrapping_add);
+        }
+        &spare[..self.units]
     }
 }
 

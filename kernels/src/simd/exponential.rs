@@ -1,34 +1,27 @@
-//! The quick estimates of `exp` and `tanh`, for the instruction sets that have them.
+//! The quick estimates of `exp`, `tanh` and the logistic function, for the instruction sets that have them.
 
 use super::Isa;
 #[cfg(target_arch = "x86_64")]
 use super::{avx512, isa::Level};
 
-/// The elements that one mask tells of.
-pub(crate) const LANES: usize = u16::BITS as usize;
-
 #[derive(Clone, Copy)]
 pub(crate) enum Quick {
     Exp,
     Tanh,
+    Logistic,
 }
 
+/// The function on any elements.
+pub(crate) type General<'a> = &'a dyn Fn(&[f32], &mut [f32]);
+
 impl Quick {
-    /// Writes the rounded function of each element, except those for which it sets a bit in `open`. Returns false,
-    /// having done nothing, if `isa` has no such kernel.
-    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-    pub fn apply(self, isa: Isa, operand: &[[f32; LANES]], out: &mut [[f32; LANES]], open: &mut [u16]) -> bool {
-        #[cfg(target_arch = "x86_64")]
-        if isa.0 == Level::Avx512 {
+    /// Gives the bits of `general`, which does the elements that the estimate leaves open, or else all.
+    pub fn apply(self, isa: Isa, operand: &[f32], out: &mut [f32], general: General) {
+        match isa.0 {
             // SAFETY: the value of `isa` proves the CPU's features.
-            unsafe {
-                match self {
-                    Quick::Exp => avx512::exponential::exp(operand, out, open),
-                    Quick::Tanh => avx512::exponential::tanh(operand, out, open),
-                }
-            }
-            return true;
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { avx512::exponential::apply(self, operand, out, general) },
+            _ => general(operand, out),
         }
-        false
     }
 }

@@ -160,12 +160,36 @@ unsafe fn run<V: Rescaling, P: Parameters<V>>(blocks: &[[P; 4]], target: Unsigne
         }
     }
     if whole < sums.len() {
-        let mut padded = [0; LARGEST_BLOCK];
+        // SAFETY: the caller's promise.
+        unsafe { convert_tail(&blocks[whole / len % blocks.len()], target, &sums[whole..], &mut out[whole..]) };
+    }
+}
+
+/// [`convert`] for less than a block of sums.
+///
+/// # Safety
+/// The CPU has the features of `V`, and `out` is as long as `sums`.
+#[inline(always)]
+unsafe fn convert_tail<V: Rescaling, P: Parameters<V>>(block: &[P; 4], target: Unsigned, sums: &[i32], out: &mut [u8]) {
+    // SAFETY: the caller's promise, and each access covers no more than its slice.
+    unsafe {
+        let mut values = [V::splat(0); 4];
+        for (vector, (value, parameters)) in values.iter_mut().zip(block).enumerate() {
+            let Some(sums @ [_, ..]) = sums.get(vector * V::LANES..) else { break };
+            let is_whole = sums.len() >= V::LANES;
+            *value = parameters.rescale(if is_whole {
+                V::load(sums.as_ptr())
+            } else {
+                V::load_first(sums.as_ptr(), sums.len())
+            });
+        }
+        let narrowed = V::narrow(values, target);
+        if out.len().is_multiple_of(4) {
+            return narrowed.store_first(out.as_mut_ptr().cast(), out.len() / 4);
+        }
         let mut bytes = [0; LARGEST_BLOCK];
-        padded[..sums.len() - whole].copy_from_slice(&sums[whole..]);
-        // SAFETY: the caller's promise, and both arrays hold a block.
-        unsafe { convert(&blocks[whole / len % blocks.len()], target, padded.as_ptr()).store(bytes.as_mut_ptr()) };
-        out[whole..].copy_from_slice(&bytes[..sums.len() - whole]);
+        narrowed.store(bytes.as_mut_ptr());
+        out.copy_from_slice(&bytes[..out.len()]);
     }
 }
 

@@ -145,7 +145,7 @@ impl Binder<'_> {
                 "expected the {to} storage integers of {ty}, found {from}; --convert-inputs quantizes them"
             );
             let floats = Tensor::from_values(spec.with_element(element.expressed()), found.values())?;
-            return self.plan.convert(&floats.into(), ty)?.tensor().cloned();
+            return self.plan.convert(floats.into(), ty)?.tensor().cloned();
         }
         let converted = Tensor::from_values(spec, found.values().map(|value| saturated(value, &element)))?;
         let changed = found.values().zip(converted.values()).position(|(before, after)| !same_number(before, after));

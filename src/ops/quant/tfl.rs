@@ -1,15 +1,18 @@
 //! `tfl.quantize` and `tfl.dequantize` (LiteRT's `quantize.cc` and `dequantize.h`).
 
+use bytemuck::cast_slice;
+use kernels::dense::{self, Target};
 use kernels::fixed_point::{saturate_i32, scale_q8};
 use kernels::float::canonical_f32;
 use kernels::quantize::{self, Affine};
 use kernels::requantize::{Rescale, Rounding};
+use kernels::scratch::Scratch;
 use kernels::strided::ravel;
 
 use super::convert::{self, Roundings, code_map, each_element, expect_f32, quantization};
 use crate::error::{ensure, mismatch};
 use crate::eval::Builtin::{Optimized, SingleRounding, Xnnpack};
-use crate::eval::op::{Numerics, OpDef, Prepare, Role, Step};
+use crate::eval::op::{Map, Numerics, OpDef, Prepare, Role, Step};
 use crate::eval::{Rule, choices};
 use crate::ops::common::rounding::rescaling;
 use crate::ops::domains;
@@ -155,6 +158,26 @@ impl Requantizer {
     fn apply(&self, stored: i64) -> i64 {
         self.scale(stored).saturating_add(self.to.zero_point).clamp(self.to.min, self.to.max)
     }
+
+    /// The step from i16 to bytes, in the vector kernel that layers have for their sums.
+    fn of_shorts(&self, operand: &Spec, result: &Spec) -> Option<Step> {
+        const BLOCK: usize = 1024;
+        let rescale = self.rescale.filter(|_| operand.dtype() == DType::I16 && result.dtype().width() == 1)?;
+        let bias = -i32::from(i16::try_from(self.from.zero_point).ok()?);
+        let zero_point = i16::try_from(self.to.zero_point).ok()?.into();
+        let target = Target { width: 1, zero_point, min: self.to.min as i32, max: self.to.max as i32 };
+        let kernel = dense::Requantizer::new(vec![(bias, rescale)], target, BLOCK);
+        Some(Step::Map(Map::unary(operand.shape(), move |input, out| {
+            let space = &mut *Scratch::new(BLOCK);
+            for (input, out) in cast_slice::<u8, i16>(input).chunks(BLOCK).zip(out.chunks_mut(BLOCK)) {
+                let widened = &mut space[..input.len()];
+                for (wide, &stored) in widened.iter_mut().zip(input) {
+                    *wide = stored.into();
+                }
+                kernel.run(widened, out);
+            }
+        })))
+    }
 }
 
 fn requantize(op: &mut Prepare, operand: &Spec, result: &Spec, [from, to]: [Affine; 2]) -> Result<Step> {
@@ -186,6 +209,9 @@ fn requantize(op: &mut Prepare, operand: &Spec, result: &Spec, [from, to]: [Affi
             Ok(())
         }
     });
+    if let Some(step) = body.of_shorts(operand, result) {
+        return Ok(step);
+    }
     let map = code_map(operand, result, move |stored| body.apply(stored))?;
     Ok(Step::unary(move |x, out| {
         map.apply(x.bytes(), out.bytes_mut());

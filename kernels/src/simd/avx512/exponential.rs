@@ -1,17 +1,13 @@
-//! `exp` and `tanh` in sixteen lanes of f32, each value held as a sum of two.
+//! `exp`, `tanh` and the logistic function in sixteen lanes of f32, each value held as a sum of two.
 //!
 //! A lane whose error bound leaves its rounding open is reported, as are the few kinds of operand that have no path here.
 
-use std::arch::x86_64::{
-    __m512, _CMP_LT_OQ, _CMP_NEQ_UQ, _CMP_NLE_UQ, _mm512_abs_ps, _mm512_add_ps, _mm512_and_ps, _mm512_castps_si512,
-    _mm512_cmp_ps_mask, _mm512_div_ps, _mm512_fmadd_ps, _mm512_fnmadd_ps, _mm512_loadu_ps, _mm512_mask_blend_ps,
-    _mm512_maskz_scalef_ps, _mm512_max_ps, _mm512_min_ps, _mm512_mul_ps, _mm512_or_ps, _mm512_permutex2var_ps,
-    _mm512_scalef_ps, _mm512_set1_ps, _mm512_storeu_ps, _mm512_sub_ps,
-};
+use std::arch::x86_64::*;
 use std::f32::consts::SQRT_2;
 use std::f64::consts::LN_2;
 
 use crate::float::power_of_two;
+use crate::simd::exponential::{General, Quick};
 
 /// `2^(j/32)`, rounded.
 #[rustfmt::skip]
@@ -96,15 +92,41 @@ fn exp_lanes(x: __m512) -> (__m512, u16) {
     (_mm512_maskz_scalef_ps(is_nonzero, rounded, scale), (open | is_subnormal) & is_nonzero)
 }
 
+/// `e^x`, whose low part is at most half a unit in the last place of the high one.
+#[target_feature(enable = "avx512f,avx512dq")]
+#[inline]
+fn scaled_exponential(x: __m512) -> Sum {
+    let (sum, scale) = exponential(x);
+    let rounded = _mm512_add_ps(sum.high, sum.low);
+    let lost = _mm512_add_ps(_mm512_sub_ps(sum.high, rounded), sum.low);
+    Sum { high: _mm512_scalef_ps(rounded, scale), low: _mm512_scalef_ps(lost, scale) }
+}
+
+/// `1 / (1 + e^-x)`, whose relative error is no more than that of the power.
+#[target_feature(enable = "avx512f,avx512dq")]
+#[inline]
+fn logistic_lanes(x: __m512) -> (__m512, u16) {
+    /// Below this the low part of the result may be subnormal.
+    const LEAST: f64 = -60.0;
+    let one = splat(1.0);
+    // From 20 on the result is 1.
+    let Sum { high, low } = scaled_exponential(_mm512_max_ps(splat(-20.0), _mm512_xor_ps(x, splat(-0.0))));
+    let denominator = _mm512_add_ps(one, high);
+    let lost = _mm512_add_ps(_mm512_sub_ps(_mm512_max_ps(one, high), denominator), _mm512_min_ps(one, high));
+
+    let inverse = _mm512_div_ps(one, denominator);
+    let remainder = _mm512_fnmadd_ps(inverse, _mm512_add_ps(lost, low), _mm512_fnmadd_ps(inverse, denominator, one));
+    let sum = Sum { high: inverse, low: _mm512_mul_ps(remainder, inverse) };
+    let (rounded, open) = round(sum, _mm512_mul_ps(inverse, splat(1.125 * power_of_two(-34))));
+    (rounded, open | _mm512_cmp_ps_mask::<_CMP_LT_OQ>(x, splat(LEAST)))
+}
+
 /// `(1 - e) / (1 + e)`, where `e = e^(-2x)`, within `2^-35`.
 #[target_feature(enable = "avx512f,avx512dq")]
 #[inline]
 fn tanh_by_quotient(x: __m512) -> Sum {
     let one = splat(1.0);
-    let (sum, scale) = exponential(_mm512_mul_ps(x, splat(-2.0)));
-    let rounded = _mm512_add_ps(sum.high, sum.low);
-    let high = _mm512_scalef_ps(rounded, scale);
-    let low = _mm512_scalef_ps(_mm512_add_ps(_mm512_sub_ps(sum.high, rounded), sum.low), scale);
+    let Sum { high, low } = scaled_exponential(_mm512_mul_ps(x, splat(-2.0)));
 
     let numerator = _mm512_sub_ps(one, high);
     let numerator_low = _mm512_sub_ps(_mm512_sub_ps(_mm512_sub_ps(one, numerator), high), low);
@@ -140,21 +162,40 @@ fn tanh_lanes(x: __m512) -> (__m512, u16) {
     (_mm512_or_ps(rounded, _mm512_and_ps(x, splat(-0.0))), open)
 }
 
-/// Defines a function on whole vectors, which notes the open lanes of each.
-macro_rules! on_vectors {
-    ($name:ident, $lanes:ident) => {
-        #[target_feature(enable = "avx512f,avx512dq")]
-        pub(in crate::simd) fn $name(operand: &[[f32; 16]], out: &mut [[f32; 16]], open: &mut [u16]) {
-            for ((x, out), open) in operand.iter().zip(out).zip(open) {
-                // SAFETY: each array fills a register.
-                let (result, lanes) = $lanes(unsafe { _mm512_loadu_ps(x.as_ptr()) });
-                // SAFETY: likewise.
-                unsafe { _mm512_storeu_ps(out.as_mut_ptr(), result) };
-                *open = lanes;
-            }
-        }
-    };
+#[target_feature(enable = "avx512f,avx512dq")]
+pub(in crate::simd) fn apply(quick: Quick, operand: &[f32], out: &mut [f32], general: General) {
+    match quick {
+        Quick::Exp => on_vectors(operand, out, general, |x| exp_lanes(x)),
+        Quick::Tanh => on_vectors(operand, out, general, |x| tanh_lanes(x)),
+        Quick::Logistic => on_vectors(operand, out, general, |x| logistic_lanes(x)),
+    }
 }
 
-on_vectors!(exp, exp_lanes);
-on_vectors!(tanh, tanh_lanes);
+/// Applies `function`, and then `general` to the lanes that it leaves open.
+#[target_feature(enable = "avx512f,avx512dq")]
+#[inline]
+fn on_vectors(operand: &[f32], out: &mut [f32], general: General, function: impl Fn(__m512) -> (__m512, u16)) {
+    const LANES: usize = u16::BITS as usize;
+    // A branch on each vector would stall the long chains of those after it.
+    const VECTORS: usize = u32::BITS as usize;
+    for (operand, out) in operand[..out.len()].chunks(VECTORS * LANES).zip(out.chunks_mut(VECTORS * LANES)) {
+        let mut open = [0; VECTORS];
+        let mut open_vectors = 0u32;
+        for (vector, (x, out)) in operand.chunks(LANES).zip(out.chunks_mut(LANES)).enumerate() {
+            let used = u16::MAX >> (LANES - x.len());
+            // SAFETY: the mask covers no more than the slice.
+            let (result, lanes) = function(unsafe { _mm512_maskz_loadu_ps(used, x.as_ptr()) });
+            // SAFETY: likewise, since `out` is as long as the operand.
+            unsafe { _mm512_mask_storeu_ps(out.as_mut_ptr(), used, result) };
+            open[vector] = lanes & used;
+            open_vectors |= u32::from(lanes & used != 0) << vector;
+        }
+        while open_vectors != 0 {
+            let vector = open_vectors.trailing_zeros() as usize;
+            let first = vector * LANES + open[vector].trailing_zeros() as usize;
+            let end = (vector + 1) * LANES - open[vector].leading_zeros() as usize;
+            general(&operand[first..end], &mut out[first..end]);
+            open_vectors &= open_vectors - 1;
+        }
+    }
+}

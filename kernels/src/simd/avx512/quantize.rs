@@ -2,12 +2,14 @@
 
 use std::arch::x86_64::*;
 
-use super::vector::transpose_quarters;
 use crate::quantize::{Affine, Rounding, Storage};
 use crate::simd::avx2::{Estimate, quantize_exactly};
 use crate::simd::vector::Vector;
 
 const BLOCK: usize = 64;
+
+/// The blocks that are estimated before the open ones among them are done again. A branch on each would wait for its loads.
+const BATCH: usize = u64::BITS as usize;
 
 #[target_feature(enable = "avx512f,avx512bw")]
 pub(in crate::simd) fn quantize(
@@ -17,34 +19,61 @@ pub(in crate::simd) fn quantize(
     input: &[f32],
     out: &mut [u8],
 ) -> usize {
-    let Some(Estimate { factor, offset }) = Estimate::new(affine, rounding, storage) else {
+    let Some(estimate) = Estimate::new(affine, rounding, storage) else {
         return quantize_exactly(affine, rounding, storage, input, out);
     };
-    let factor = _mm512_set1_ps(factor);
-    let offset = _mm512_set1_ps(offset);
     let [min, max] = [_mm512_set1_epi8(affine.min as i8), _mm512_set1_epi8(affine.max as i8)];
     let blocks = input.as_chunks::<BLOCK>().0;
-    for (out, block) in out.as_chunks_mut::<BLOCK>().0.iter_mut().zip(blocks) {
-        let estimate = |first: usize| {
-            // SAFETY: the block has a vector from `first` on.
-            let x = unsafe { _mm512_loadu_ps(block[first..first + 16].as_ptr()) };
-            _mm512_cvtps_epi32(_mm512_fmadd_ps(x, factor, offset))
+    for (blocks, out) in blocks.chunks(BATCH).zip(out.as_chunks_mut::<BLOCK>().0.chunks_mut(BATCH)) {
+        let mut open = match storage {
+            Storage::I8 => estimate_batch(estimate, blocks, out, |low, high| {
+                _mm512_min_epi8(_mm512_max_epi8(_mm512_packs_epi16(low, high), min), max)
+            }),
+            _ => estimate_batch(estimate, blocks, out, |low, high| {
+                _mm512_min_epu8(_mm512_max_epu8(_mm512_packus_epi16(low, high), min), max)
+            }),
         };
-        let [a, b, c, d] = [estimate(0), estimate(16), estimate(32), estimate(48)];
-        let low = _mm512_packs_epi32(_mm512_srai_epi32::<16>(a), _mm512_srai_epi32::<16>(b));
-        let high = _mm512_packs_epi32(_mm512_srai_epi32::<16>(c), _mm512_srai_epi32::<16>(d));
-        let bytes = if storage == Storage::I8 {
-            _mm512_min_epi8(_mm512_max_epi8(_mm512_packs_epi16(low, high), min), max)
-        } else {
-            _mm512_min_epu8(_mm512_max_epu8(_mm512_packus_epi16(low, high), min), max)
-        };
-        // SAFETY: this function has the features, and `out` holds a vector.
-        unsafe { transpose_quarters(bytes).store(out.as_mut_ptr()) };
-        let least = _mm512_min_epu16(_mm512_min_epu16(a, b), _mm512_min_epu16(c, d));
-        if _mm512_cmplt_epu16_mask(least, _mm512_set1_epi32(2 * Estimate::MARGIN)) != 0 {
-            quantize_exactly(affine, rounding, storage, block, out);
+        while open != 0 {
+            let block = blocks.len() - 1 - open.trailing_zeros() as usize;
+            quantize_exactly(affine, rounding, storage, &blocks[block], &mut out[block]);
+            open &= open - 1;
         }
     }
     let done = blocks.len() * BLOCK;
     done + quantize_exactly(affine, rounding, storage, &input[done..], &mut out[done..])
+}
+
+/// Returns a bit for each block whose rounding is open, the last one's lowest. `narrow` packs 16-bit results to bytes.
+#[target_feature(enable = "avx512f,avx512bw")]
+#[inline]
+fn estimate_batch(
+    Estimate { factor, offset }: Estimate,
+    blocks: &[[f32; BLOCK]],
+    out: &mut [[u8; BLOCK]],
+    narrow: impl Fn(__m512i, __m512i) -> __m512i,
+) -> u64 {
+    // The upper halves of the lanes of two vectors.
+    let upper_halves: [u16; 32] = std::array::from_fn(|lane| 2 * lane as u16 + 1);
+    // SAFETY: the array fills a register.
+    let upper_halves = unsafe { __m512i::load(upper_halves.as_ptr()) };
+    // Packing takes eight bytes of each operand in turn.
+    let in_order = _mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7);
+    let mut open = 0;
+    for (block, out) in blocks.iter().zip(out) {
+        let estimate = |first: usize| {
+            let at = block[first..first + 16].as_ptr();
+            _mm_prefetch::<_MM_HINT_T0>(at.wrapping_add(8 * BLOCK).cast());
+            // SAFETY: the block has a vector from `first` on.
+            let x = unsafe { _mm512_loadu_ps(at) };
+            _mm512_cvtps_epi32(_mm512_fmadd_ps(x, _mm512_set1_ps(factor), _mm512_set1_ps(offset)))
+        };
+        let [a, b, c, d] = [estimate(0), estimate(16), estimate(32), estimate(48)];
+        let bytes =
+            narrow(_mm512_permutex2var_epi16(a, upper_halves, b), _mm512_permutex2var_epi16(c, upper_halves, d));
+        // SAFETY: this function has the features, and `out` holds a vector.
+        unsafe { _mm512_permutexvar_epi64(in_order, bytes).store(out.as_mut_ptr()) };
+        let least = _mm512_min_epu16(_mm512_min_epu16(a, b), _mm512_min_epu16(c, d));
+        open = 2 * open + u64::from(_mm512_cmplt_epu16_mask(least, _mm512_set1_epi32(2 * Estimate::MARGIN)) != 0);
+    }
+    open
 }

@@ -60,6 +60,11 @@ pub(super) unsafe fn run<V: Products, W: Weight>(task: &Task<W>, out: &mut [W::S
         return;
     }
     check_bounds(task, out.len());
+    if count == 1 && task.rows.first == 0 {
+        let block = Block { task, origins: &[0], columns: 0..task.columns, out: out.as_mut_ptr() };
+        // SAFETY: `check_bounds` covered this row.
+        return unsafe { cut_columns::<V, W>(block, &mut Lookahead::none(task)) };
+    }
     let panels = task.columns.div_ceil(PANEL);
     let block_panels = panels_per_block::<V, W>(task);
     let mut origins = [0; ROW_BLOCK + MOST_ROWS];
@@ -94,6 +99,7 @@ fn panels_per_block<V: Products, W: Weight>(task: &Task<W>) -> usize {
 }
 
 /// Panics unless everything that the tiles of `task` read and write is within its slices.
+#[inline(always)]
 fn check_bounds<W: Weight>(task: &Task<W>, out_len: usize) {
     let rows = task.rows;
     let (offsets, run, has_whole_steps) = match task.terms {
@@ -102,7 +108,8 @@ fn check_bounds<W: Weight>(task: &Task<W>, out_len: usize) {
     };
     let reach = |count: usize, step: usize| count as u128 * step as u128;
     let last = rows.first + rows.count - 1;
-    let origin = reach(last / rows.width, rows.line_step) + reach(last.min(rows.width - 1), rows.pixel_step);
+    let last_line = if last < rows.width { 0 } else { last / rows.width };
+    let origin = reach(last_line, rows.line_step) + reach(last.min(rows.width - 1), rows.pixel_step);
     let offset = offsets.iter().copied().max().unwrap_or(0);
     assert!(has_whole_steps && origin + offset as u128 + run as u128 <= task.input.len() as u128);
     assert!(reach(task.columns.div_ceil(PANEL), task.panel_len()) <= task.panels.len() as u128);
@@ -135,7 +142,8 @@ unsafe fn cut_columns<V: Products, W: Weight>(block: Block<W>, lookahead: &mut L
     // SAFETY: every range of columns starts a panel, and ends in the last vector of a tile.
     unsafe {
         // One row has too few sums in a single panel to hide the latency of additions.
-        if const { V::PANELS == 1 } && block.origins.len() == 1 && matches!(block.task.terms, Terms::Shared { .. }) {
+        let is_one_row = block.origins.len() == 1 && matches!(block.task.terms, Terms::Shared { .. });
+        if const { V::PANELS == 1 } && is_one_row && end - start >= 8 * V::LANES {
             let wide = end - (end - start) % (8 * V::LANES);
             tiles::<V, W, 1, 8>(&part(start..wide), lookahead);
             start = wide;

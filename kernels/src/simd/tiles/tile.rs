@@ -32,12 +32,16 @@ pub(super) struct Lookahead {
 impl Lookahead {
     /// For the panels from `first` on, during as many `passes` over a block of their size.
     pub fn new<V: Products, W: Weight>(task: &Task<W>, first: usize, passes: usize) -> Lookahead {
-        let start = task.panels.as_ptr();
         if first * PANEL >= task.columns {
-            return Lookahead { address: start.cast(), step: 0 };
+            return Lookahead::none(task);
         }
         let step = V::LANES * W::STEP * size_of::<W>() / passes.max(4);
-        Lookahead { address: start.wrapping_add(first * task.panel_len()).cast(), step }
+        Lookahead { address: task.panels.as_ptr().wrapping_add(first * task.panel_len()).cast(), step }
+    }
+
+    /// Stays on a line that is fetched anyway.
+    pub fn none<W: Weight>(task: &Task<W>) -> Lookahead {
+        Lookahead { address: task.panels.as_ptr().cast(), step: 0 }
     }
 }
 

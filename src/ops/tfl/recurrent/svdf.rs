@@ -1,6 +1,6 @@
 //! SVDF, in its float, hybrid and integer forms (LiteRT's `svdf.cc`).
 
-use kernels::dense::Ints;
+use kernels::dense::{Ints, Requantizer, Target};
 use kernels::recurrent::svdf::{FloatSvdf, IntegerSvdf};
 use kernels::recurrent::{Activation, IntegerProduct, Segment};
 use kernels::requantize::{Precision, Rescale, Rounding};
@@ -72,7 +72,7 @@ fn svdf(op: &mut Prepare) -> Result<Step> {
     let used = used * state.dtype().width();
     if op.operand(0)?.dtype().is_integer() {
         let svdf = integer(op, units)?;
-        return Ok(step(used, move |input, old, new, out| svdf.run(input.as_slice(), old, new, out.as_mut_slice())));
+        return Ok(step(used, move |input, old, new, out| svdf.run(input.as_slice(), old, new, out.bytes_mut())));
     }
     check_f32(&op.operand(0)?, "the input")?;
     check_f32(&state, "the state")?;
@@ -114,6 +114,9 @@ fn integer(op: &Prepare, units: usize) -> Result<IntegerSvdf> {
     let segments = vec![Segment::new(rescale(precision.factor(input.scale, feature.scale, state.scale)))];
     let weights = op.value(FEATURE)?;
     let [filters, depth] = matrix(op, FEATURE)?;
+    let to_result = rescale(precision.factor(state.scale, time.scale, output.scale));
+    let channels = narrowed(integer_bias(op, BIAS, units)?).into_iter().map(|bias| (bias, to_result)).collect();
+    let target = Target { width: 1, zero_point: output.zero_point, min: i8::MIN.into(), max: i8::MAX.into() };
     Ok(IntegerSvdf {
         feature: IntegerProduct::new(
             Ints::I8(weights.as_slice()),
@@ -123,9 +126,8 @@ fn integer(op: &Prepare, units: usize) -> Result<IntegerSvdf> {
             segments,
         ),
         time: op.int_values(TIME)?.into_iter().map(|weight| weight as i16).collect(),
-        bias: narrowed(integer_bias(op, BIAS, units)?),
+        units,
         narrow_state: (stored == DType::I8).then_some(state.zero_point),
-        rescale: rescale(precision.factor(state.scale, time.scale, output.scale)),
-        zero_point: output.zero_point,
+        requantizer: Requantizer::new(channels, target, 1),
     })
 }
