@@ -45,13 +45,27 @@ thread_local! {
 pub struct Scratch<T>(Aligned<T>);
 
 impl<T: Pod> Scratch<T> {
+    #[inline]
     pub fn new(len: usize) -> Scratch<T> {
-        if len == 0 {
-            return Scratch(Aligned { memory: Memory::default(), len, item: PhantomData });
-        }
-        let spare = SPARE.with_borrow_mut(Vec::pop).filter(|memory| memory.len() >= len * size_of::<T>());
-        Scratch(spare.map_or_else(|| Aligned::zeroed(len), |memory| Aligned { memory, len, item: PhantomData }))
+        Scratch(Aligned { memory: borrow(len * size_of::<T>()), len, item: PhantomData })
     }
+}
+
+#[inline]
+fn borrow(bytes: usize) -> Memory {
+    if bytes == 0 {
+        return Memory::default();
+    }
+    match SPARE.with_borrow_mut(Vec::pop) {
+        Some(memory) if memory.len() >= bytes => memory,
+        too_small => replace(too_small, bytes),
+    }
+}
+
+#[cold]
+fn replace(too_small: Option<Memory>, bytes: usize) -> Memory {
+    drop(too_small);
+    Memory::zeroed(bytes)
 }
 
 impl<T: Pod> Deref for Scratch<T> {
@@ -71,6 +85,7 @@ impl<T: Pod> DerefMut for Scratch<T> {
 }
 
 impl<T> Drop for Scratch<T> {
+    #[inline]
     fn drop(&mut self) {
         const MOST_KEPT: usize = 64 << 20;
         if (1..=MOST_KEPT).contains(&self.0.memory.len()) {

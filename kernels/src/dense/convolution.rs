@@ -37,9 +37,10 @@ impl ConvF32 {
         self.run_on(Isa::active(), input, epilogue, out);
     }
 
-    /// The bare sums of a forward convolution for the lines of output from `first` on, through planes and images.
-    pub fn run_lines(&self, input: &[f32], first: usize, out: &mut [f32]) {
-        let call = Call { isa: Isa::active(), input: &input, epilogue: Epilogue::default(), convert: None };
+    /// [`ConvF32::run`] for the lines of output from `first` on, counted through planes and images. Unless the direction
+    /// is forward, that is all of them.
+    pub fn run_lines(&self, input: &[f32], epilogue: Epilogue, first: usize, out: &mut [f32]) {
+        let call = Call { isa: Isa::active(), input: &input, epilogue, convert: None };
         self.0.run_lines(&call, first, bytemuck::cast_slice_mut(out));
     }
 

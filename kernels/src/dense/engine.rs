@@ -4,12 +4,13 @@ use bytemuck::Zeroable;
 
 use super::panels::{Cut, Packed};
 use super::phases::{self, Phase};
+use super::sliding::Sliding;
 use super::task::Weight;
 use super::windowed::Windowed;
 use super::{Direction, Epilogue, Geometry, Ints, Layout, pointwise};
 use crate::scratch::Scratch;
-use crate::simd::Isa;
 use crate::simd::gemm::Byte;
+use crate::simd::{Isa, depthwise};
 
 /// An input, as the kernels multiply it.
 pub(super) trait Source<T: Zeroable>: Sync {
@@ -28,6 +29,11 @@ pub(super) trait Source<T: Zeroable>: Sync {
     /// The whole input, if it needs no conversion.
     fn in_place(&self) -> Option<&[T]> {
         None
+    }
+
+    /// The whole input and its padding as they are stored, if their conversion only flips some bits of each byte.
+    fn stored(&self) -> Option<(&[T], T, u8)> {
+        Some((self.in_place()?, self.padding(), 0))
     }
 }
 
@@ -109,6 +115,10 @@ impl Source<Byte> for Shifted<'_> {
     fn padding(&self) -> Byte {
         self.zero_point as Byte
     }
+
+    fn stored(&self) -> Option<(&[Byte], Byte, u8)> {
+        Some((bytemuck::cast_slice(self.bytes), (self.zero_point - self.shift) as Byte, self.shift as u8))
+    }
 }
 
 /// Turns the sums of some pixels, the first of which it is told, into the bytes of their results.
@@ -149,7 +159,8 @@ pub(super) struct Engine<W> {
 #[derive(Clone, Debug)]
 enum Method<W> {
     Pointwise(Packed<W>),
-    Windowed(Windowed<W>),
+    /// The second serves on the instruction sets that have a kernel for it.
+    Windowed(Windowed<W>, Option<Sliding<W>>),
     Phases(Vec<Phase<W>>),
     /// The formula, for what is empty or too sparse to pad.
     Plain {
@@ -183,7 +194,10 @@ impl<W: Weight> Engine<W> {
         } else if skip_padding {
             plain()
         } else {
-            Windowed::new(&geometry, values, layout).map_or_else(plain, Method::Windowed)
+            match Windowed::new(&geometry, values, layout) {
+                Some(windowed) => Method::Windowed(windowed, Sliding::new(&geometry, values, layout)),
+                None => plain(),
+            }
         };
         Engine { geometry, method }
     }
@@ -200,7 +214,10 @@ impl<W: Weight> Engine<W> {
         match &self.method {
             _ if out.is_empty() => {}
             Method::Pointwise(packed) => pointwise::run_from(packed.panels(), call, pixel, out),
-            Method::Windowed(windowed) => windowed.run(geometry, call, first, out),
+            Method::Windowed(_, Some(sliding)) if depthwise::has_kernel(call.isa) => {
+                sliding.run(geometry, call, first, out)
+            }
+            Method::Windowed(windowed, _) => windowed.run(geometry, call, first, out),
             Method::Phases(phases) => call.deliver(0, out, |sums| phases::run(phases, geometry, call, sums)),
             Method::Plain { values, layout, skip_padding } => call.deliver(pixel, out, |sums| {
                 for (position, sum) in (pixel * geometry.output_channels..).zip(sums) {

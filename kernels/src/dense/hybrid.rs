@@ -172,7 +172,8 @@ pub struct Scaling {
 pub struct HybridConv {
     /// That of one image, though a pointwise one takes any number.
     convolution: ConvInt,
-    images: usize,
+    /// Those of one image of the result.
+    pixels: usize,
     is_pointwise: bool,
     scaling: Scaling,
     /// The [`Channel`] of each output, field by field, as vector loops read them.
@@ -188,7 +189,7 @@ impl HybridConv {
         let each_run = if is_pointwise { geometry } else { Geometry { batch: 1, ..geometry } };
         HybridConv {
             convolution: ConvInt::for_bytes(each_run, direction, Ints::I8(values), layout, &[]),
-            images: geometry.batch,
+            pixels: Geometry { batch: 1, ..geometry }.pixels(),
             is_pointwise,
             scaling,
             scales: scales.to_vec(),
@@ -197,13 +198,14 @@ impl HybridConv {
         }
     }
 
-    /// `out` is not empty.
+    /// `input` and `out` have the same number of images, and `out` is not empty.
     pub fn run(&self, input: &[f32], out: &mut [f32]) {
         let count = self.scales.len();
-        let image_len = input.len() / self.images;
-        let pixels = out.len() / count / self.images;
+        let pixels = self.pixels;
+        let images = out.len() / (pixels * count);
+        let image_len = input.len() / images;
         let codes = &mut *Scratch::new(input.len());
-        let rows = &mut *Scratch::new(self.images);
+        let rows = &mut *Scratch::new(images);
         for (image, row) in rows.iter_mut().enumerate() {
             let place = image * image_len..(image + 1) * image_len;
             *row = quantize_row(&input[place.clone()], self.scaling.scheme, &mut codes[place]);

@@ -88,31 +88,51 @@ impl ConvInt {
 
     /// Writes the sums `Σ (input - zero_point) · weight`.
     pub fn sums(&self, input: Ints, zero_point: i32, out: &mut [i32]) {
-        self.run_engine(input, zero_point, None, cast_slice_mut(out));
+        self.run_engine(input, zero_point, None, 0, cast_slice_mut(out));
     }
 
     /// Computes the sums a few pixels at a time. `convert` gets the index of the first, their sums and their part of
     /// `out`, which has `width` items for each sum.
     pub fn run<T: Pod>(
         &self,
+        input: (Ints, i32),
+        out: (&mut [T], usize),
+        convert: impl Fn(usize, &[i32], &mut [T]) + Sync,
+    ) {
+        self.run_lines(input, 0, out, convert);
+    }
+
+    /// [`ConvInt::run`] for some lines, as in [`ConvF32::run_lines`](super::ConvF32::run_lines).
+    pub fn run_lines<T: Pod>(
+        &self,
         (input, zero_point): (Ints, i32),
+        first: usize,
         (out, width): (&mut [T], usize),
         convert: impl Fn(usize, &[i32], &mut [T]) + Sync,
     ) {
         let convert = |pixel, sums: &[i32], out: &mut [u8]| convert(pixel, sums, cast_slice_mut(out));
-        self.run_engine(input, zero_point, Some((&convert, width * size_of::<T>())), cast_slice_mut(out));
+        self.run_engine(input, zero_point, Some((&convert, width * size_of::<T>())), first, cast_slice_mut(out));
     }
 
-    fn run_engine(&self, values: Ints, zero_point: i32, convert: Option<(Convert<i32>, usize)>, out: &mut [u8]) {
+    fn run_engine(
+        &self,
+        values: Ints,
+        zero_point: i32,
+        convert: Option<(Convert<i32>, usize)>,
+        first: usize,
+        out: &mut [u8],
+    ) {
         let isa = self.isa;
         let epilogue = Epilogue::default();
         let input = &Centered { isa, values, zero_point };
         match &self.engine {
-            IntEngine::Dotted(engine) => {
-                engine.run(&Call { isa, input: &Shifted::new(isa, values, zero_point), epilogue, convert }, out)
-            }
-            IntEngine::Narrow(engine) => engine.run(&Call { isa, input, epilogue, convert }, out),
-            IntEngine::Wide(engine) => engine.run(&Call { isa, input, epilogue, convert }, out),
+            IntEngine::Dotted(engine) => engine.run_lines(
+                &Call { isa, input: &Shifted::new(isa, values, zero_point), epilogue, convert },
+                first,
+                out,
+            ),
+            IntEngine::Narrow(engine) => engine.run_lines(&Call { isa, input, epilogue, convert }, first, out),
+            IntEngine::Wide(engine) => engine.run_lines(&Call { isa, input, epilogue, convert }, first, out),
         }
     }
 

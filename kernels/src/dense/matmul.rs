@@ -19,7 +19,7 @@ pub const FEW_ROWS: usize = 2;
 const BLOCK_DEPTH: usize = 512;
 
 /// The weights of a block, which stays in the second cache beside the rows that pass by.
-const BLOCK_LEN: usize = 64 << 10;
+const BLOCK_LEN: usize = 32 << 10;
 
 /// `out[row, column] = Σ lhs[row, k] · rhs[k, column]`. The length of `out` gives the number of rows.
 pub fn matmul(lhs: &[f32], rhs: Floats, layout: Layout, epilogue: Epilogue, out: &mut [f32]) {

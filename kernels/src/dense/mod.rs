@@ -4,7 +4,8 @@
 //! adds separately. An integer sum wraps in 32 bits.
 //!
 //! Every product is a `Task`: rows of patches times packed panels. `pointwise`, `windowed`, `phases` and
-//! `matmul` cut a whole operation into tasks, and `simd::gemm` holds the tuned kernels for one task.
+//! `matmul` cut a whole operation into tasks, and `simd::gemm` holds the tuned kernels for one task. Only
+//! `sliding` has kernels of its own.
 
 pub mod blockwise;
 mod convolution;
@@ -19,11 +20,10 @@ mod panels;
 mod phases;
 mod pointwise;
 mod requantizer;
-
+pub(crate) mod sliding;
 pub(crate) mod task;
 #[cfg(test)]
 mod tests;
-
 pub(crate) mod unpacked;
 mod windowed;
 

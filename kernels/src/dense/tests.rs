@@ -66,6 +66,16 @@ fn geometry() -> impl Strategy<Value = Geometry> {
     })
 }
 
+/// Those that have kernels of their own, with any padding or cropping.
+fn depthwise_3x3() -> impl Strategy<Value = Geometry> {
+    let side = || (0..9usize, 1..9usize, -1..3isize);
+    (1..3usize, 1..3usize, side(), side(), select(&[16, 48])).prop_map(|(batch, stride, h, w, channels)| {
+        let axis = |(input, output, before)| Axis { input, output, window: 3, stride, dilation: 1, before };
+        let axes = [Axis::UNIT, axis(h), axis(w)];
+        Geometry { batch, axes, input_channels: channels, output_channels: channels, groups: channels }
+    })
+}
+
 fn input_len(geometry: &Geometry) -> usize {
     geometry.batch * geometry.axes.iter().map(|axis| axis.input).product::<usize>() * geometry.input_channels
 }
@@ -277,6 +287,12 @@ proptest! {
     #[test]
     fn integer_convolutions(geometry in geometry(), direction in direction(), shift in select(&[0, 8]), seed: u64) {
         check_integer_convolution(geometry, direction, shift, seed);
+    }
+
+    #[test]
+    fn sliding_windows(geometry in depthwise_3x3(), flags: [bool; 2], seed: u64) {
+        check_float_convolution(geometry, Direction::Forward, flags, seed);
+        check_integer_convolution(geometry, Direction::Forward, 8, seed);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 //!
 //! The state has `memory` values for each filter of each batch, the oldest first. A unit sums `rank` filters.
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::{cast, cast_slice, cast_slice_mut};
 
 use super::codes::Code;
 use super::{Activation, IntegerProduct, Linear};
@@ -44,6 +44,7 @@ impl FloatSvdf {
 }
 
 pub struct IntegerSvdf {
+    /// Its results are within the range of the state's type.
     pub feature: IntegerProduct,
     pub time: Vec<i16>,
     pub units: usize,
@@ -68,7 +69,7 @@ impl IntegerSvdf {
         let features = &mut space[..state.len() / memory];
         self.feature.apply(Ints::I8(input), features);
         // Micro adds the zero point after it saturates, so the sum may wrap.
-        push(old, state, memory, features.iter().map(|&x| T::wrap(x.clamp(T::MIN, T::MAX) + state_zero_point)));
+        push(old, state, memory, features.iter().map(|&x| T::wrap(x + state_zero_point)));
         for (state, out) in state.chunks(self.time.len()).zip(out.chunks_mut(self.units)) {
             let sums = vectorized(
                 #[inline(always)]
@@ -79,20 +80,23 @@ impl IntegerSvdf {
     }
 
     /// For each unit of one batch, the sum of its state times the time weights. `space` is twice as long as those.
-    ///
-    /// Neighbours are added for as long as a unit has an even number of terms, since that fills whole vectors.
     #[inline(always)]
     fn filter<'s, T: Code>(&self, state: &[T], zero_point: i32, space: &'s mut [i32]) -> &'s [i32] {
         let (mut terms, mut spare) = space.split_at_mut(state.len());
-        for ((term, &weight), &code) in terms.iter_mut().zip(&self.time).zip(state) {
-            *term = i32::from(weight) * (code.into() - zero_point);
-        }
         let mut per_unit = state.len() / self.units;
+        if size_of::<T>() == 2 && per_unit.is_multiple_of(2) {
+            terms = &mut terms[..state.len() / 2];
+            per_unit /= 2;
+            add_pairs_of_products(cast_slice(state), &self.time, terms);
+        } else {
+            for ((term, &weight), &code) in terms.iter_mut().zip(&self.time).zip(state) {
+                *term = i32::from(weight) * (code.into() - zero_point);
+            }
+        }
+        // Neighbours are added for as long as a unit has an even number of terms, since that fills whole vectors.
         while per_unit.is_multiple_of(2) {
             let sums = &mut spare[..terms.len() / 2];
-            for (sum, [even, odd]) in sums.iter_mut().zip(terms.as_chunks().0) {
-                *sum = even.wrapping_add(*odd);
-            }
+            add_pairs(terms, sums);
             (terms, spare) = (sums, terms);
             per_unit /= 2;
         }
@@ -106,10 +110,31 @@ impl IntegerSvdf {
     }
 }
 
+/// A pair is read as one word, which the compiler vectorizes without shuffles.
+#[inline(always)]
+fn add_pairs_of_products(lhs: &[i16], rhs: &[i16], sums: &mut [i32]) {
+    for ((sum, &lhs), &rhs) in sums.iter_mut().zip(lhs.as_chunks::<2>().0).zip(rhs.as_chunks::<2>().0) {
+        let [lhs, rhs]: [i32; 2] = [cast(lhs), cast(rhs)];
+        *sum = (i32::from(lhs as i16) * i32::from(rhs as i16)).wrapping_add((lhs >> 16) * (rhs >> 16));
+    }
+}
+
+#[inline(always)]
+fn add_pairs(terms: &[i32], sums: &mut [i32]) {
+    for (sum, &pair) in sums.iter_mut().zip(terms.as_chunks::<2>().0) {
+        let pair: u64 = cast(pair);
+        *sum = pair.wrapping_add(pair >> 32) as i32;
+    }
+}
+
 /// Drops the oldest value of each filter, and appends its newest.
 #[inline(always)]
 fn push<T: Copy>(old: &[T], state: &mut [T], memory: usize, newest: impl Iterator<Item = T>) {
     let kept = state.len() - 1;
     state[..kept].copy_from_slice(&old[1..=kept]);
-    state.chunks_exact_mut(memory).zip(newest).for_each(|(filter, x)| filter[memory - 1] = x);
+    let mut last = memory - 1;
+    for x in newest {
+        state[last] = x;
+        last += memory;
+    }
 }

@@ -1,7 +1,7 @@
 //! Run-time choice of an instruction set. All `unsafe` code of the project lives under this module.
 //!
-//! `tiles`, `nibbles`, `rescale` and `formula` are written once, over traits of a vector register. Each instruction set implements
-//! those in its folder, beside the kernels that only it has.
+//! `tiles`, `nibbles`, `rescale` and `formula` are written once, over traits of a vector register. Each
+//! instruction set implements those in its folder, beside the kernels that only it has.
 
 #![cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), allow(unused))]
 
@@ -9,6 +9,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+pub(crate) mod depthwise;
 pub(crate) mod erfc;
 pub(crate) mod exponential;
 pub(crate) mod formula;

@@ -2,7 +2,7 @@
 
 use super::Isa;
 #[cfg(target_arch = "x86_64")]
-use super::{avx2, isa::Level};
+use super::{avx2, avx512, isa::Level};
 use crate::movement::transpose::Transposition;
 
 /// Transposes with vector registers. Returns false, having done nothing, if `isa` has no block that fits in the matrix.
@@ -21,6 +21,11 @@ pub(crate) fn in_blocks<const N: usize>(
             // SAFETY: the value of `isa` proves the CPU's features.
             unsafe {
                 match N {
+                    4 if isa.0 == Level::Avx512
+                        && avx512::transpose(matrix, source.as_chunks().0, out.as_chunks_mut().0) =>
+                    {
+                        true
+                    }
                     1 => avx2::transpose::<16>(matrix, source, out),
                     2 => avx2::transpose::<8>(matrix, source, out),
                     4 => avx2::transpose::<4>(matrix, source, out),

@@ -46,12 +46,20 @@ pub(crate) struct OpDef {
     pub rules: &'static [&'static dyn AnyRule],
 }
 
-/// The types of operands and results with which an op reads views.
+/// Which views an op reads.
+///
+/// With some types it first converts or scans all of the source. It then takes only a view of a good share of that.
 #[derive(Clone, Copy)]
 pub(crate) enum Viewing {
     Never,
+    /// Those of its second operand, if all its tensors are f32.
+    F32Weights,
+    /// It goes over the source unless all its tensors are f32.
     F32,
+    /// It goes over the source if a type is quantized.
     Unquantized,
+    /// It always goes over the source.
+    Scanned,
 }
 
 impl OpDef {

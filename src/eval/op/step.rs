@@ -5,7 +5,7 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use super::Operand;
-use super::step_kinds::{Control, Excerpt, FoldRows, Map, Product, Reduction, Target, Update, View};
+use super::step_kinds::{Control, Excerpt, FoldRows, Map, Parts, Product, Reduction, Target, Update, View};
 use crate::eval::fused::{Tiles, Words};
 use crate::eval::{Context, Value};
 use crate::ir::Op;
@@ -94,6 +94,13 @@ impl Step {
             Step::Kernel(body) => Step::Product(factors, body),
             other => other,
         }
+    }
+
+    /// A product of which any run of `parts` can be computed by itself.
+    pub fn in_parts(product: Product, parts: Parts) -> Step {
+        let begin = parts.begin.clone();
+        let step = Step::kernel(move |inputs, outputs| begin(inputs, &mut |fill| fill(0, outputs[0].bytes_mut())));
+        step.multiplying(Product { parts: Some(parts), ..product })
     }
 
     pub fn forward(operands: impl IntoIterator<Item = usize>) -> Step {

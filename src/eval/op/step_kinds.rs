@@ -176,6 +176,14 @@ pub(crate) struct Parts {
     pub begin: Arc<Begin>,
 }
 
+impl Parts {
+    /// How many rows are worth multiplying at a time by so many weights. More than fit the second cache have to be
+    /// fetched, and perhaps packed, for each run of rows.
+    pub fn fewest_rows(weights: usize) -> usize {
+        if weights <= 1 << 16 { 96 } else { 384 }
+    }
+}
+
 /// Arranges the operands, and lends the way to compute parts from them.
 type Begin = dyn Fn(&dyn OperandBytes, WithParts) -> Result<()> + Send + Sync;
 pub(crate) type WithParts<'a> = &'a mut dyn FnMut(&FillParts) -> Result<()>;

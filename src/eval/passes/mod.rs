@@ -42,7 +42,7 @@ impl Planner<'_> {
         }
         for position in 0..node.inputs.len() {
             let slot = node.inputs[position];
-            if let Some(chosen) = self.broadcast_for(node, slot).or_else(|| self.view_for(node, slot)) {
+            if let Some(chosen) = self.broadcast_for(node, slot).or_else(|| self.view_for(node, position)) {
                 self.draft.uses[chosen] += 1;
                 node.inputs[position] = chosen;
             }

@@ -6,12 +6,13 @@ use std::collections::{HashMap, HashSet};
 
 use kernels::strided::{strides, unravel};
 
-use crate::DType;
 use crate::eval::Mode;
 use crate::eval::node::{Node, Slot};
 use crate::eval::op::{Operand, Prepared, Step, View, Viewing};
 use crate::eval::planner::Planner;
+use crate::ir::Type;
 use crate::tensor::Spec;
+use crate::{DType, Quantization};
 
 #[derive(Default)]
 pub(super) struct Views {
@@ -41,6 +42,10 @@ struct Layout {
 impl Layout {
     fn row_major(shape: &[usize]) -> Layout {
         Layout { start: 0, shape: shape.to_vec(), strides: strides(shape) }
+    }
+
+    fn len(&self) -> usize {
+        self.shape.iter().product()
     }
 
     /// Nothing if the view repeats or reverses.
@@ -105,7 +110,12 @@ impl Planner<'_> {
             _ => return,
         };
         let viewed = self.draft.add_slot((&stored).into());
-        self.draft.known[viewed] = Operand::Viewed { spec, start: layout.start, strides: layout.strides.clone() };
+        self.draft.known[viewed] = Operand::Viewed {
+            spec,
+            stored: stored.shape().to_vec(),
+            start: layout.start,
+            strides: layout.strides.clone(),
+        };
         nodes.push(node.derived(Prepared::new(Step::forward([0]), [stored.clone()]), vec![holder], vec![viewed]));
         self.findings.views.unbuilt.insert(node.outputs[0], Unbuilt { source, stored, viewed, layout });
     }
@@ -117,7 +127,7 @@ impl Planner<'_> {
         else {
             return None;
         };
-        let is_plain = spec.quant().is_none() && spec.element() == input.element();
+        let is_plain = spec.quant().is_none_or(Quantization::is_per_tensor) && spec.element() == input.element();
         if self.draft.unit.options.mode != Mode::Written || !is_plain || spec.is_empty() {
             return None;
         }
@@ -131,18 +141,22 @@ impl Planner<'_> {
 
     fn unbuilt(&self, slot: Slot) -> Option<&Unbuilt> {
         let Views { unbuilt, overwritten } = &self.findings.views;
-        let is_whole = |view: &Unbuilt| view.layout.shape.iter().product::<usize>() == view.stored.len();
+        let is_whole = |view: &Unbuilt| view.layout.len() == view.stored.len();
         unbuilt.get(&slot).filter(|view| is_whole(view) || !overwritten.contains(&view.source))
     }
 
-    /// The source of the view in `slot`, if `node` can read that.
-    pub(super) fn view_for(&self, node: &Node, slot: Slot) -> Option<Slot> {
-        let view = self.unbuilt(slot)?;
-        let mut types = node.inputs.iter().chain(&node.outputs).map(|&slot| &self.draft.types[slot]);
+    /// The source of the operand at `position`, if that is a view and `node` can read it.
+    pub(super) fn view_for(&self, node: &Node, position: usize) -> Option<Slot> {
+        let view = self.unbuilt(node.inputs[position])?;
+        let types = || node.inputs.iter().chain(&node.outputs).map(|&slot| &self.draft.types[slot]);
+        let is_f32 = || types().filter_map(Type::element).all(|element| element.dtype == DType::F32);
+        let is_large = view.layout.len() >= view.stored.len() / 4;
         let is_read = match node.def.viewing {
             Viewing::Never => false,
-            Viewing::F32 => types.all(|ty| ty.spec().is_some_and(|spec| spec.dtype() == DType::F32)),
-            Viewing::Unquantized => !types.any(|ty| ty.is_quantized()),
+            Viewing::F32Weights => position == 1 && is_f32(),
+            Viewing::F32 => is_large || is_f32(),
+            Viewing::Unquantized => is_large || !types().any(Type::is_quantized),
+            Viewing::Scanned => is_large,
         };
         is_read.then_some(view.viewed)
     }

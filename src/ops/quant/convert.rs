@@ -1,11 +1,12 @@
 //! The steps between f32 and stored integers that all dialects share.
 
+use bytemuck::{cast_slice, cast_slice_mut};
 use kernels::litert::CodeMap;
 use kernels::quantize::{Affine, Grid, Rounding, Storage};
 use kernels::strided::{Walk, ravel, strides};
 
 use crate::error::{ensure, invalid, unsupported};
-use crate::eval::op::{Prepare, Step, Trace};
+use crate::eval::op::{Map, Prepare, Step, Trace};
 use crate::tensor::{Granularity, Scalar, Spec};
 use crate::{DType, Quantization, Result};
 
@@ -78,6 +79,9 @@ pub(super) fn quantize(op: &mut Prepare, quant: &Quantization, shape: &[usize], 
             Ok(())
         }
     });
+    if quant.scales.len() == 1 && roundings.tail == 0 {
+        return Ok(Step::Map(Map::unary(shape, move |x, out| grid.quantize(roundings.body, cast_slice(x), out))));
+    }
     Ok(Step::unary(move |x, out| {
         let (body, tail) = x.as_slice().split_at(split);
         let (out_body, out_tail) = out.bytes_mut().split_at_mut(split * grid.storage.width());
@@ -128,6 +132,9 @@ pub(super) fn dequantize(op: &mut Prepare, quant: &Quantization, shape: &[usize]
             Ok(())
         }
     });
+    if quant.scales.len() == 1 {
+        return Ok(Step::Map(Map::unary(shape, move |x, out| grid.dequantize(x, cast_slice_mut(out)))));
+    }
     Ok(Step::unary(move |x, out| grid.dequantize(x.bytes(), out.as_mut_slice())))
 }
 

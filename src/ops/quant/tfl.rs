@@ -213,6 +213,9 @@ fn requantize(op: &mut Prepare, operand: &Spec, result: &Spec, [from, to]: [Affi
         return Ok(step);
     }
     let map = code_map(operand, result, move |stored| body.apply(stored))?;
+    if split == operand.len() {
+        return Ok(Step::Map(Map::unary(operand.shape(), move |x, out| map.apply(x, out))));
+    }
     Ok(Step::unary(move |x, out| {
         map.apply(x.bytes(), out.bytes_mut());
         (split..x.len()).for_each(|position| out.set(position, tail.apply(x.get(position).to_i64())));

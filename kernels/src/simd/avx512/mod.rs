@@ -1,7 +1,8 @@
 //! AVX-512 with VNNI. A tile of 6 rows by four panels keeps its sums in 24 of the 32 registers.
 //!
-//! What memory bounds, such as transposes and weights that are read in place, is left to the AVX2 kernels.
+//! What memory bounds, such as weights that are read in place, is left to the AVX2 kernels.
 
+mod depthwise;
 mod erfc;
 pub(super) mod exponential;
 mod lanewise;
@@ -9,10 +10,13 @@ mod nibbles;
 mod products;
 mod quantize;
 mod rescaling;
+mod transpose;
 mod vector;
 
+pub(super) use depthwise::depthwise;
 pub(super) use erfc::erfc;
 pub(super) use quantize::quantize;
+pub(super) use transpose::transpose;
 
 pub(super) type Register = std::arch::x86_64::__m512i;
 

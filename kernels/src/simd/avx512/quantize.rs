@@ -23,9 +23,13 @@ pub(in crate::simd) fn quantize(
         return quantize_exactly(affine, rounding, storage, input, out);
     };
     let [min, max] = [_mm512_set1_epi8(affine.min as i8), _mm512_set1_epi8(affine.max as i8)];
+    let is_whole_range = affine.max - affine.min == 255;
     let blocks = input.as_chunks::<BLOCK>().0;
     for (blocks, out) in blocks.chunks(BATCH).zip(out.as_chunks_mut::<BLOCK>().0.chunks_mut(BATCH)) {
         let mut open = match storage {
+            Storage::I8 if is_whole_range => {
+                estimate_batch(estimate, blocks, out, |low, high| _mm512_packs_epi16(low, high))
+            }
             Storage::I8 => estimate_batch(estimate, blocks, out, |low, high| {
                 _mm512_min_epi8(_mm512_max_epi8(_mm512_packs_epi16(low, high), min), max)
             }),
@@ -61,10 +65,8 @@ fn estimate_batch(
     let mut open = 0;
     for (block, out) in blocks.iter().zip(out) {
         let estimate = |first: usize| {
-            let at = block[first..first + 16].as_ptr();
-            _mm_prefetch::<_MM_HINT_T0>(at.wrapping_add(8 * BLOCK).cast());
             // SAFETY: the block has a vector from `first` on.
-            let x = unsafe { _mm512_loadu_ps(at) };
+            let x = unsafe { _mm512_loadu_ps(block[first..first + 16].as_ptr()) };
             _mm512_cvtps_epi32(_mm512_fmadd_ps(x, _mm512_set1_ps(factor), _mm512_set1_ps(offset)))
         };
         let [a, b, c, d] = [estimate(0), estimate(16), estimate(32), estimate(48)];

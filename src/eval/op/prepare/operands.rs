@@ -31,6 +31,8 @@ pub(crate) enum Operand {
     /// A tensor of type `spec` that arrives within another: from element `start` on, these many apart along each axis.
     Viewed {
         spec: Spec,
+        /// The shape of that other.
+        stored: Vec<usize>,
         start: usize,
         strides: Vec<usize>,
     },
@@ -77,7 +79,9 @@ impl Operand {
             Operand::Broadcast { stored, .. } => {
                 Operand::Broadcast { stored: stored.with_element(spec.element().clone()), spec }
             }
-            Operand::Viewed { start, strides, .. } => Operand::Viewed { spec, start: *start, strides: strides.clone() },
+            Operand::Viewed { stored, start, strides, .. } => {
+                Operand::Viewed { spec, stored: stored.clone(), start: *start, strides: strides.clone() }
+            }
             _ => Operand::Tensor(spec),
         }
     }
@@ -137,10 +141,11 @@ impl Prepare<'_> {
         }
     }
 
-    /// The shape in which an operand arrives. It differs from the operand's own only for a `strided` op.
+    /// The shape in which an operand arrives. It differs from the operand's own only for a `strided` or `viewing` op.
     pub fn stored_shape(&self, position: usize) -> &[usize] {
         match self.operands.get(position) {
             Some(Operand::Broadcast { stored, .. }) => stored.shape(),
+            Some(Operand::Viewed { stored, .. }) => stored,
             operand => operand.and_then(Operand::spec).map_or(&[], Spec::shape),
         }
     }
@@ -153,8 +158,8 @@ impl Prepare<'_> {
         }
     }
 
-    pub fn has_views(&self) -> bool {
-        self.operands.iter().any(|operand| matches!(operand, Operand::Viewed { .. }))
+    pub fn is_view(&self, position: usize) -> bool {
+        matches!(self.operands.get(position), Some(Operand::Viewed { .. }))
     }
 
     /// Where the first element of an operand lies in the tensor that arrives. It is 0 unless the op is `viewing`.

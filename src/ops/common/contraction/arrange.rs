@@ -12,7 +12,7 @@ use crate::tensor::{Spec, with_spare_bytes};
 use crate::{DType, Result};
 
 /// The size of an axis, and its stride in a tensor.
-pub(super) type Strided = (usize, usize);
+pub(in crate::ops) type Strided = (usize, usize);
 
 /// Whether the axes are those of a row-major tensor.
 pub(super) fn is_contiguous(axes: &[Strided]) -> bool {
@@ -36,7 +36,7 @@ pub(super) fn len_of(axes: &[Strided]) -> usize {
 }
 
 /// Reads the stored values of an operand as another type, along given axes.
-pub(super) struct Reader {
+pub(in crate::ops) struct Reader {
     width: usize,
     start: usize,
     len: usize,
@@ -54,6 +54,14 @@ impl Reader {
             report_plain(op, function);
         }
         Ok(Reader { width: stored.width(), start, len, relayout: relayout(axes), widening })
+    }
+
+    /// Reads an operand of the op, which may be a view, as it is stored and with its axes in `order`.
+    pub fn of_operand(op: &Prepare, position: usize, order: impl IntoIterator<Item = usize>) -> Result<Reader> {
+        let operand = op.operand(position)?;
+        let strides = op.strides(position);
+        let axes: Vec<Strided> = order.into_iter().map(|axis| (operand.shape()[axis], strides[axis])).collect();
+        Reader::new(op, [operand.dtype(); 2], op.start(position), &axes)
     }
 
     pub fn read<R>(&self, operand: &[u8], body: impl FnOnce(&[u8]) -> Result<R>) -> Result<R> {

@@ -1,7 +1,7 @@
 //! Convolutions of any rank, layout and type.
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use kernels::dense::{Axis, ConvF32, ConvInt, Direction, Geometry, Layout, Padding};
+use kernels::dense::{Axis, ConvF32, ConvInt, Direction, Epilogue, Geometry, Layout, Padding};
 use kernels::reduction::{Slide, Window};
 use kernels::strided::{for_each_index, ravel, strides};
 
@@ -10,7 +10,7 @@ use super::matrices::{Matrices, Multiply, is_narrow};
 use super::repacking::Repacking;
 use super::{Contraction, Factors, Sums};
 use crate::error::ensure;
-use crate::eval::op::{Prepare, check_axes};
+use crate::eval::op::{Parts, Prepare, check_axes};
 use crate::ops::common::scratch::ScratchTensor;
 use crate::ops::common::window::WindowLists;
 use crate::tensor::Spec;
@@ -233,7 +233,7 @@ impl Convolution {
         let has_lines = writer.is_direct() && factors.sum == DType::F32;
         Ok(Sums {
             parts: if has_lines { geometry.pixels() / line } else { 1 },
-            fewest: Sums::fewest_rows(layout.depth.saturating_mul(layout.columns)).div_ceil(line).max(4),
+            fewest: Parts::fewest_rows(layout.depth.saturating_mul(layout.columns)).div_ceil(line).max(4),
             keeps_weights: constant.is_some(),
             begin: Box::new(move |[lhs, rhs], visit| {
                 let convolution = match &constant {
@@ -348,7 +348,9 @@ type Pack = fn(Geometry, Layout, [DType; 2], &[u8]) -> Packed;
 
 fn pack_floats(geometry: Geometry, layout: Layout, _: [DType; 2], filter: &[u8]) -> Packed {
     let convolution = ConvF32::new(geometry, cast_slice(filter), layout, Padding::Multiply);
-    Box::new(move |input, first, sums| convolution.run_lines(cast_slice(input), first, cast_slice_mut(sums)))
+    Box::new(move |input, first, sums| {
+        convolution.run_lines(cast_slice(input), Epilogue::default(), first, cast_slice_mut(sums))
+    })
 }
 
 /// Its sums are always those of all lines.

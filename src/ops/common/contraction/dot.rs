@@ -7,7 +7,7 @@ use super::arrange::{Reader, Strided, Writer, len_of};
 use super::matrices::{Matrices, Multiply};
 use super::{Contraction, Factors, Sums};
 use crate::error::{ensure, invalid};
-use crate::eval::op::{Prepare, check_axes};
+use crate::eval::op::{Parts, Prepare, check_axes};
 use crate::{DType, Result};
 
 /// One loop of a product. Its stride is 0 in an operand that does not depend on it.
@@ -44,8 +44,15 @@ impl DotDimensions {
         self.strided_dot(shapes, shapes.map(strides))
     }
 
+    /// The product of the op's first two operands, which may be views.
+    pub fn of_operands(&self, op: &Prepare) -> Result<Dot> {
+        let [lhs, rhs] = op.operands()?;
+        let dot = self.strided_dot([lhs.shape(), rhs.shape()], [op.strides(0), op.strides(1)])?;
+        Ok(Dot { starts: [op.start(0), op.start(1)], ..dot })
+    }
+
     /// The product of operands whose elements lie `steps` apart.
-    pub fn strided_dot(&self, shapes: [&[usize]; 2], steps: [Vec<usize>; 2]) -> Result<Dot> {
+    fn strided_dot(&self, shapes: [&[usize]; 2], steps: [Vec<usize>; 2]) -> Result<Dot> {
         for (side, name) in ["lhs", "rhs"].into_iter().enumerate() {
             let axes = [self.batching[side].as_slice(), &self.contracting[side]].concat();
             check_axes(&format!("the list of {name} batching and contracting dimensions"), &axes, shapes[side].len())?;
@@ -168,7 +175,7 @@ impl Contraction for Dot {
         // A part is one matrix of several, or one row of the only one.
         let (parts, part_rows, fewest) = match count {
             _ if !writer.is_direct() => (1, count * height, 1),
-            1 => (height, 1, Sums::fewest_rows(self.depth().saturating_mul(width))),
+            1 => (height, 1, Parts::fewest_rows(self.depth().saturating_mul(width))),
             _ => (count, height, 1),
         };
         let lhs_row = self.depth() * matrices.lhs.width();

@@ -1,7 +1,6 @@
 //! Einstein summation of one or two operands.
 
 use kernels::reduction::{Along, Combiner, Tie};
-use kernels::strided::strides;
 
 use super::arrange::Reader;
 use super::dot::{Dot, Loop};
@@ -31,7 +30,7 @@ fn labels(subscript: &str, elided: usize) -> Result<Vec<Label>> {
 }
 
 /// The loops of an equation. Sums run over their labels in order of appearance.
-fn loops(equation: &str, operands: &[Spec]) -> Result<Dot> {
+fn loops(op: &Prepare, equation: &str, operands: &[Spec]) -> Result<Dot> {
     let equation: String = equation.split_whitespace().collect();
     let (inputs, output) =
         equation.split_once("->").map_or((&*equation, None), |(inputs, output)| (inputs, Some(output)));
@@ -42,7 +41,7 @@ fn loops(equation: &str, operands: &[Spec]) -> Result<Dot> {
     for (side, (subscript, operand)) in subscripts.into_iter().zip(operands).enumerate() {
         let own = labels(subscript, operand.rank().saturating_sub(labels(subscript, 0)?.len()))?;
         ensure!(own.len() == operand.rank(), "the subscript {subscript:?} does not fit {operand}");
-        for ((label, &size), stride) in own.into_iter().zip(operand.shape()).zip(strides(operand.shape())) {
+        for ((label, &size), stride) in own.into_iter().zip(operand.shape()).zip(op.strides(side)) {
             let position = found.iter().position(|known| known.0 == label).unwrap_or_else(|| {
                 found.push((label, Loop { size, strides: [0, 0] }, 0));
                 found.len() - 1
@@ -80,7 +79,7 @@ fn loops(equation: &str, operands: &[Spec]) -> Result<Dot> {
         kept.push(known.ok_or_else(|| invalid!("the result of {equation:?} has a label that no operand has"))?.1);
     }
     let summed = found.iter().filter(|known| !output.contains(&known.0)).map(|known| known.1).collect();
-    Ok(Dot { kept, summed, starts: [0, 0] })
+    Ok(Dot { kept, summed, starts: [op.start(0), op.start(1)] })
 }
 
 /// Sums in the result's type.
@@ -92,14 +91,14 @@ pub(in crate::ops) fn einsum(op: &mut Prepare, equation: &str) -> Result<Step> {
 pub(in crate::ops) fn einsum_in(op: &mut Prepare, equation: &str, sum: DType) -> Result<Step> {
     let operands = op.all_operands()?;
     ensure!(matches!(operands.len(), 1 | 2), "expected one or two operands, found {}", operands.len());
-    let dot = loops(equation, &operands)?;
+    let dot = loops(op, equation, &operands)?;
     let [operand] = operands.as_slice() else { return contract_in(op, dot, [0, 1], sum) };
 
     let result = op.result(dot.shape())?.dtype();
     let only_moves = dot.summed.is_empty();
     let sum = if only_moves { result } else { sum };
     let axes: Vec<_> = dot.kept.iter().chain(&dot.summed).map(|each| (each.size, each.strides[0])).collect();
-    let reader = Reader::new(op, [operand.dtype(), sum], 0, &axes)?;
+    let reader = Reader::new(op, [operand.dtype(), sum], dot.starts[0], &axes)?;
     let fold = dialect_fold(op, Combiner::Add, Tie::Last, sum)?;
     let narrowing = Narrowing::new(sum, result)?;
     Ok(Step::kernel(move |inputs, outputs| {

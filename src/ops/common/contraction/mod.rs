@@ -3,7 +3,7 @@
 //! An op describes itself as a [`Contraction`]: loops with a stride in each operand. The operands are then arranged
 //! as matrices, and copied only if their layout demands it.
 
-mod arrange;
+pub(in crate::ops) mod arrange;
 pub(in crate::ops) mod convolution;
 pub(in crate::ops) mod dot;
 pub(in crate::ops) mod einsum;
@@ -43,14 +43,6 @@ struct Factor<'a> {
     bytes: &'a [u8],
     /// What has the bytes, unless that is working space. By it a step knows weights again.
     tensor: Option<&'a Tensor>,
-}
-
-impl Sums {
-    /// How many rows are worth multiplying at a time by so many weights. More than fit the second cache have to be
-    /// fetched, and perhaps packed, for each run of rows.
-    fn fewest_rows(weights: usize) -> usize {
-        if weights <= 1 << 16 { 96 } else { 384 }
-    }
 }
 
 /// The types of a contraction.
@@ -182,9 +174,7 @@ fn step_in_parts(Sums { parts: count, fewest, keeps_weights, begin }: Sums, prod
     let begin = Arc::new(move |operands: &dyn OperandBytes, visit: WithParts| {
         begin(positions.map(|at| Factor { bytes: operands.bytes(at), tensor: operands.tensor(at) }), visit)
     });
-    let parts = Parts { count, fewest, begin: begin.clone() };
-    let step = Step::kernel(move |inputs, outputs| begin(inputs, &mut |fill| fill(0, outputs[0].bytes_mut())));
-    step.multiplying(Product { keeps_weights, parts: Some(parts), ..product })
+    Step::in_parts(Product { keeps_weights, ..product }, Parts { count, fewest, begin })
 }
 
 /// The factors of one element, for `explain`.

@@ -7,7 +7,7 @@ use super::{RULES, check_precision};
 use crate::error::ensure;
 use crate::eval::op::{Numerics, OpDef, Prepare, Record, Step, Viewing, in_float, on_floats};
 use crate::ir::Attributes;
-use crate::ops::common::contraction::dot::{Dot, DotDimensions};
+use crate::ops::common::contraction::dot::DotDimensions;
 use crate::ops::common::contraction::{contract_in, einsum};
 use crate::ops::stablehlo::rules::{NARROW_SUMS, sum_type};
 use crate::{Quantization, Result};
@@ -25,6 +25,7 @@ pub(super) const OPS: &[OpDef] = &[
         .records(&[DIMENSION_NUMBERS, ALGORITHM])
         .numerics(Numerics::Summed),
     OpDef::new("stablehlo.einsum", einsum::<2>)
+        .viewing(Viewing::Unquantized)
         .rules(&[&NARROW_SUMS])
         .reads(&["einsum_config"])
         .numerics(Numerics::Summed),
@@ -93,8 +94,7 @@ fn dot(op: &mut Prepare) -> Result<Step> {
 
 fn product(op: &mut Prepare, dimensions: &DotDimensions) -> Result<Step> {
     let [lhs, rhs] = op.operands()?;
-    let dot = dimensions.strided_dot([lhs.shape(), rhs.shape()], [op.strides(0), op.strides(1)])?;
-    let dot = Dot { starts: [op.start(0), op.start(1)], ..dot };
+    let dot = dimensions.of_operands(op)?;
     // For each operand, the axes that are not summed, each with its axis in the result.
     let mut next = dimensions.batching[0].len()..;
     let destinations = [(0, lhs.rank()), (1, rhs.rank())].map(|(side, rank)| {

@@ -5,6 +5,7 @@ use kernels::reduction::{DotRescale, Reduction, sum_stored};
 use kernels::strided::{Walk, strides};
 
 use crate::eval::op::{Inputs, Prepare, Step, Trace};
+use crate::ops::common::contraction::arrange::Reader;
 use crate::ops::common::contraction::{Contraction, Factors, Terms};
 use crate::ops::common::scratch::ScratchTensor;
 use crate::tensor::Spec;
@@ -12,6 +13,7 @@ use crate::{DType, Result, Tensor};
 
 /// For each element of the result, the sum of the factors that one operand gives it.
 struct FactorSums {
+    reader: Reader,
     reduction: Reduction,
     kind: Kind,
     spec: Spec,
@@ -39,7 +41,9 @@ impl FactorSums {
         destinations.iter().zip(strides(&shape)).for_each(|(pair, stride)| steps[pair.1] = stride as isize);
         let reduction = Reduction::new(operand.shape(), &summed);
         let kind = operand.dtype().kind()?;
-        let mut sums = FactorSums { reduction, kind, spec: Spec::new(shape, DType::I32), known: None, strides: steps };
+        let reader = Reader::of_operand(op, side, 0..operand.rank())?;
+        let mut sums =
+            FactorSums { reader, reduction, kind, spec: Spec::new(shape, DType::I32), known: None, strides: steps };
         sums.known = match op.constant(side) {
             _ if !needed => Some(Tensor::zeros(sums.spec.clone())?),
             constant => constant.map(|operand| sums.of(&operand)).transpose()?,
@@ -52,7 +56,10 @@ impl FactorSums {
             return Ok(known.clone());
         }
         let mut sums = Tensor::zeros(self.spec.clone())?;
-        sum_stored(&self.reduction, self.kind, operand.bytes(), sums.as_mut_slice());
+        self.reader.read(operand.bytes(), |factors| {
+            sum_stored(&self.reduction, self.kind, factors, sums.as_mut_slice());
+            Ok(())
+        })?;
         Ok(sums)
     }
 }

@@ -128,7 +128,7 @@ struct Centering {
 
 impl Centering {
     fn new(op: &Prepare, position: usize) -> Result<Centering> {
-        let operand = op.operand(position)?;
+        let operand = op.operand(position)?.with_shape(op.stored_shape(position));
         let quant = quantization(&operand)?;
         let (min, max) = quant.storage.range();
         let reach = |&zero: &i64| min.abs_diff(zero.into()).max(max.abs_diff(zero.into()));

@@ -2,7 +2,7 @@
 
 use super::{check_one_type, check_plain};
 use crate::error::ensure;
-use crate::eval::op::{Bridge, Conversion, Numerics, OpDef, Prepare, PrepareFn, Step, halves_in_f32};
+use crate::eval::op::{Bridge, Conversion, Numerics, OpDef, Prepare, PrepareFn, Step, Viewing, halves_in_f32};
 use crate::ir::{Attribute, Attributes};
 use crate::ops::common::contraction::dot::Dot;
 use crate::ops::common::contraction::einsum::einsum;
@@ -12,14 +12,17 @@ use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.BatchMatMul", |op| of_one_type(op, |op| batch_matmul(op, false)))
+        .viewing(Viewing::Scanned)
         .reads(&["adj_x", "adj_y"])
         .harmless(&["grad_x", "grad_y"])
         .numerics(Numerics::Summed),
     OpDef::new("tf.BatchMatMulV2", |op| of_one_type(op, |op| batch_matmul(op, true)))
+        .viewing(Viewing::Scanned)
         .reads(&["adj_x", "adj_y"])
         .harmless(&["grad_x", "grad_y"])
         .numerics(Numerics::Summed),
     OpDef::new("tf.BatchMatMulV3", |op| summed_in_f32(op, |op| batch_matmul(op, true)))
+        .viewing(Viewing::Scanned)
         .reads(&["adj_x", "adj_y"])
         .harmless(&["grad_x", "grad_y"])
         .numerics(Numerics::Summed),
@@ -27,9 +30,11 @@ pub(super) const OPS: &[OpDef] = &[
         check_one_type(op, 0..op.operand_count())?;
         halves_in_f32(op, |op| einsum(op, op.attr("equation")?))
     })
+    .viewing(Viewing::Scanned)
     .reads(&["equation"])
     .numerics(Numerics::Summed),
     OpDef::new("tf.MatMul", |op| of_one_type(op, matmul))
+        .viewing(Viewing::Scanned)
         .reads(&["transpose_a", "transpose_b"])
         .harmless(&["grad_a", "grad_b"])
         .numerics(Numerics::Summed),
@@ -76,7 +81,7 @@ fn batch_matmul(op: &mut Prepare, broadcasts: bool) -> Result<Step> {
     let [lhs, rhs] = operands.each_ref().map(|operand| &operand.shape()[..operand.rank() - 2]);
     ensure!(broadcasts || lhs == rhs, "expected equal batch dimensions, found {lhs:?} and {rhs:?}");
     let conjugate = |side: usize| {
-        let operand = &operands[side];
+        let operand = &operands[side].with_shape(op.stored_shape(side));
         let needed = adjoint[side] && operand.dtype().is_complex();
         needed.then(|| op.nested_unary("tf.Conj", operand, operand.element())).transpose().map(Conversion)
     };

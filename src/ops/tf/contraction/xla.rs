@@ -3,7 +3,7 @@
 use super::check_plain;
 use crate::Result;
 use crate::error::ensure;
-use crate::eval::op::{Numerics, OpDef, Prepare, Step, halves_in_f32};
+use crate::eval::op::{Numerics, OpDef, Prepare, Step, Viewing, halves_in_f32};
 use crate::ops::common::contraction::contract;
 use crate::ops::common::contraction::convolution::{Axes, ConvDimensions};
 use crate::ops::common::contraction::dot::DotDimensions;
@@ -20,10 +20,12 @@ pub(super) const OPS: &[OpDef] = &[
         .harmless(&["precision_config"])
         .numerics(Numerics::Summed),
     OpDef::new("tf.XlaDot", |op| halves_in_f32(op, dot))
+        .viewing(Viewing::Scanned)
         .reads(&["dimension_numbers"])
         .harmless(&["precision_config"])
         .numerics(Numerics::Summed),
     OpDef::new("tf.XlaDotV2", |op| halves_in_f32(op, dot))
+        .viewing(Viewing::Scanned)
         .reads(&["dimension_numbers"])
         .harmless(&["precision_config"])
         .numerics(Numerics::Summed),
@@ -31,10 +33,9 @@ pub(super) const OPS: &[OpDef] = &[
 
 fn dot(op: &mut Prepare) -> Result<Step> {
     check_plain(op)?;
-    let [lhs, rhs] = op.operands()?;
     let message = Message::dimension_numbers(op, 4)?;
     let [contracting, batching] = [[1, 2], [3, 4]].map(|numbers| numbers.map(|number| message.list(number)));
-    contract(op, DotDimensions { batching, contracting }.dot([lhs.shape(), rhs.shape()])?, [0, 1])
+    contract(op, DotDimensions { batching, contracting }.of_operands(op)?, [0, 1])
 }
 
 fn convolution(op: &mut Prepare) -> Result<Step> {

@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use kernels::dense::hybrid::{Order, Scheme};
 use kernels::dense::{Geometry, Layout};
-use kernels::movement::View;
 use kernels::requantize::{Precision, Rounding};
-use kernels::scratch::Scratch;
-use kernels::strided::{broadcast_shape, broadcast_strides};
+use kernels::strided::{broadcast_shape, strides};
 
 use super::integer::{self, Sums, Variant};
 use super::layer::{Arithmetic, Bound, Kind, Layer, Positions, Values};
@@ -15,8 +13,9 @@ use super::rules::{self, Quantizing, Wide, quantizing, wide_rescaling};
 use super::{faults, float, hybrid};
 use crate::error::{ensure, invalid};
 use crate::eval::Builtin::{SingleRounding, Xnnpack};
-use crate::eval::op::{Numerics, OpDef, Prepare, Product, Step, Viewing, widened};
+use crate::eval::op::{Numerics, OpDef, OperandBytes, Parts, Prepare, Product, Step, Viewing, WithParts, widened};
 use crate::eval::{AnyRule, Rule};
+use crate::ops::common::contraction::arrange::Reader;
 use crate::ops::common::contraction::contract;
 use crate::ops::common::contraction::dot::Dot;
 use crate::ops::common::rounding::{SCALES, rescaling};
@@ -62,7 +61,8 @@ fn batch_matmul(op: &mut Prepare) -> Result<Step> {
     ensure!(depth == y_depth, "the contracted sizes of {x} and {y} differ: {depth} and {y_depth}");
     let batch =
         broadcast_shape(x_batch, y_batch).ok_or_else(|| invalid!("the batch sizes of {x} and {y} do not broadcast"))?;
-    if op.has_views() {
+    let has_views = op.is_view(0) || op.is_view(1);
+    if has_views && [x.dtype(), y.dtype(), op.result_element(0)?.dtype] == [DType::F32; 3] {
         return contract(op, Dot::of_matrices(op, [adj_x, adj_y])?, [0, 1]);
     }
 
@@ -76,44 +76,82 @@ fn batch_matmul(op: &mut Prepare) -> Result<Step> {
         channel_axis: y.rank() - 1 - usize::from(adj_y),
         ..Layer::new(op, Positions::USUAL, geometry, [&batch[..], &[rows, columns]].concat())?
     };
+    let [first, second] = [y.rank() - 2, y.rank() - 1];
+    let layer = layer.through_view(op, if adj_y { [second, first] } else { [first, second] });
     let arithmetic = arithmetic(op, &layer, [x_batch, y_batch], adj_x)?;
-    if single {
+    if single && !op.is_view(0) {
         return Ok(layer.step(op, arithmetic));
     }
 
-    let [x_bytes, y_bytes, out_bytes] = [(&x, rows * depth), (&y, depth * columns), (&layer.result, rows * columns)]
-        .map(|(spec, len)| len * spec.dtype().width());
-    let constant = op.constant(1).filter(|_| y_count <= MOST_PACKED && !layer.result.is_empty());
-    let packed: Option<Vec<Bound>> = constant.map(|y| {
-        (0..y_count).map(|index| arithmetic.bind(&layer, &y.bytes()[index * y_bytes..][..y_bytes], None)).collect()
-    });
-    let strides = [x_batch, y_batch].map(|shape| broadcast_strides(shape, batch.len()));
-    let transpose = adj_x.then(|| View::transposed(&[depth, rows], &[1, 0]));
-    let step = Step::binary(move |x, y, out| {
-        let transposed = &mut *Scratch::new(if adj_x { x_bytes } else { 0 });
-        for (index, out) in out.bytes_mut().chunks_exact_mut(out_bytes).enumerate() {
-            let [x_index, y_index] = strides.each_ref().map(|strides| matrix_index(&batch, strides, index));
-            let mut input = &x.bytes()[x_index * x_bytes..][..x_bytes];
-            if let Some(view) = &transpose {
-                view.copy(x.dtype().width(), input, transposed);
-                input = transposed;
-            }
-            let weights = &y.bytes()[y_index * y_bytes..][..y_bytes];
-            match &packed {
-                Some(packed) => packed[y_index](input, out),
-                None => arithmetic.run_once(&layer, Values { input, weights, bias: None }, out),
-            }
-        }
-    });
-    Ok(step.multiplying(Product { input: 0, weights: 1, keeps_weights: false, parts: None }))
+    let [first, second] = [x.rank() - 2, x.rank() - 1];
+    let matrix_axes = if adj_x { [second, first] } else { [first, second] };
+    let reader = Reader::of_operand(op, 0, (0..first).chain(matrix_axes))?;
+    let stack = if single { Stack::default() } else { Stack::new(op, batch, [x_batch, y_batch], rows * depth) };
+    Ok(stack.step(op, layer, arithmetic, reader))
 }
 
-/// Which matrix of an operand the result's matrix `index` reads.
-fn matrix_index(batch: &[usize], strides: &[isize], index: usize) -> usize {
-    let step = |(rest, found): (usize, usize), (&size, &stride): (&usize, &isize)| {
-        (rest / size, found + rest % size * stride as usize)
-    };
-    batch.iter().zip(strides).rev().fold((index, 0), step).1
+/// The pairs of matrices that are multiplied.
+#[derive(Default)]
+struct Stack {
+    shape: Vec<usize>,
+    /// In elements: in the left operand once it is in row-major order, and in the right one where it lies.
+    strides: [Vec<usize>; 2],
+}
+
+impl Stack {
+    /// `batches` are the sizes of each operand that broadcast to `shape`. A matrix on the left has `x_len` elements.
+    fn new(op: &Prepare, shape: Vec<usize>, batches: [&[usize]; 2], x_len: usize) -> Stack {
+        let own = [strides(&[batches[0], &[x_len]].concat()), op.strides(1)];
+        let strides = [0, 1].map(|side| {
+            let axes = batches[side].iter().zip(&own[side]);
+            let steps = axes.map(|(&size, &stride)| if size == 1 { 0 } else { stride });
+            std::iter::repeat_n(0, shape.len() - batches[side].len()).chain(steps).collect()
+        });
+        Stack { shape, strides }
+    }
+
+    /// Where an operand has the matrix that the result's matrix `index` reads.
+    fn position(&self, side: usize, mut index: usize) -> usize {
+        let mut position = 0;
+        for (size, stride) in self.shape.iter().zip(&self.strides[side]).rev() {
+            position += index % size * stride;
+            index /= size;
+        }
+        position
+    }
+
+    fn step(self, op: &Prepare, layer: Layer, arithmetic: Arc<dyn Arithmetic>, reader: Reader) -> Step {
+        let Layout { depth, columns, .. } = layer.layout;
+        let rows = layer.geometry.batch;
+        let [x_width, y_width, out_width] =
+            [&layer.input, &layer.weights, &layer.result].map(|spec| spec.dtype().width());
+        let y_len = depth * columns;
+        let is_packed = y_len > 0 && layer.weights.len() / y_len <= MOST_PACKED && !layer.result.is_empty();
+        let packed: Option<Vec<Bound>> = op.constant(1).filter(|_| is_packed).map(|y| {
+            y.bytes().chunks_exact(y_len * y_width).map(|matrix| arithmetic.bind(&layer, matrix, None)).collect()
+        });
+        let count = self.shape.iter().product();
+        let fill = move |x: &[u8], y: &[u8], first: usize, out: &mut [u8]| {
+            for (out, index) in out.chunks_exact_mut(rows * columns * out_width).zip(first..) {
+                // Without a depth there are no elements, and no positions.
+                let [x_at, y_at] = [0, 1].map(|side| if depth == 0 { 0 } else { self.position(side, index) });
+                let input = &x[x_at * x_width..][..rows * depth * x_width];
+                match &packed {
+                    Some(packed) => packed[y_at / y_len](input, 0, out),
+                    None => {
+                        let weights = &y[layer.start + y_at * y_width..];
+                        arithmetic.run_once(&layer, Values { input, weights, bias: None }, out);
+                    }
+                }
+            }
+            Ok(())
+        };
+        let begin = move |operands: &dyn OperandBytes, visit: WithParts| {
+            reader.read(operands.bytes(0), |x| visit(&|first, out| fill(x, operands.bytes(1), first, out)))
+        };
+        let product = Product { input: 0, weights: 1, keeps_weights: false, parts: None };
+        Step::in_parts(product, Parts { count, fewest: 1, begin: Arc::new(begin) })
+    }
 }
 
 fn arithmetic(op: &Prepare, layer: &Layer, batches: [&[usize]; 2], adj_x: bool) -> Result<Arc<dyn Arithmetic>> {

@@ -56,9 +56,13 @@ impl Arithmetic for Float {
         let convolution = ConvF32::skipping(layer.geometry, layer.direction, cast_slice(weights), layer.layout);
         let bias = bias.cloned();
         let clamp = self.clamp;
-        Box::new(move |input, out| {
-            convolution.run(cast_slice(input), epilogue(bias.as_ref(), clamp), cast_slice_mut(out))
+        Box::new(move |input, first, out| {
+            convolution.run_lines(cast_slice(input), epilogue(bias.as_ref(), clamp), first, cast_slice_mut(out))
         })
+    }
+
+    fn parts(&self, layer: &Layer) -> usize {
+        layer.lines()
     }
 
     fn run_once(&self, layer: &Layer, Values { input, weights, bias }: Values, out: &mut [u8]) {
@@ -67,7 +71,7 @@ impl Arithmetic for Float {
             let weights = Floats::F32(cast_slice(weights));
             matmul(cast_slice(input), weights, layout, epilogue(bias, self.clamp), cast_slice_mut(out));
         } else {
-            self.bind(layer, weights, bias)(input, out);
+            self.bind(layer, weights, bias)(input, 0, out);
         }
     }
 

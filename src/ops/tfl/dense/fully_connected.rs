@@ -15,7 +15,7 @@ use super::rules::{self, INFINITY, Quantizing, Wide, quantizing, wide_rescaling}
 use super::{faults, float, hybrid};
 use crate::error::ensure;
 use crate::eval::Builtin::{Micro, Optimized, Xnnpack};
-use crate::eval::op::{Numerics, OpDef, Prepare, Step, widened};
+use crate::eval::op::{Numerics, OpDef, Prepare, Step, Viewing, widened};
 use crate::eval::{AnyRule, Rule, choices};
 use crate::ops::common::activation::Activation;
 use crate::ops::common::rounding::{SCALES, rescaling};
@@ -80,6 +80,7 @@ const RULES: &[&dyn AnyRule] = &[
 
 pub(super) const OPS: &[OpDef] = &[OpDef::new("tfl.fully_connected", |op| widened(op, fully_connected))
     .bias(0, 1, 2)
+    .viewing(Viewing::F32Weights)
     .rules(RULES)
     .reads(&[
         "asymmetric_quantize_inputs",
@@ -102,7 +103,7 @@ fn fully_connected(op: &mut Prepare) -> Result<Step> {
     } else {
         vec![rows, units]
     };
-    let layer = Layer::new(op, Positions::USUAL, Geometry::matrix(rows, depth, units), shape)?;
+    let layer = Layer::new(op, Positions::USUAL, Geometry::matrix(rows, depth, units), shape)?.through_view(op, [1, 0]);
     if op.attr_case("weights_format", Some("DEFAULT"), &[("DEFAULT", false), ("SHUFFLED4x16INT8", true)])? {
         return shuffled(op, layer);
     }
@@ -200,19 +201,20 @@ fn hybrid_step(op: &mut Prepare, layer: Layer) -> Result<Step> {
     // These kernels apply the activation as a function, so they take any, and leave infinities alone.
     let activation = Activation::of(op)?;
     let arithmetic = hybrid_arithmetic(op, &layer, activation)?;
+    if !matches!(activation, Activation::Tanh | Activation::SignBit) {
+        return Ok(layer.step(op, arithmetic));
+    }
     let factors = layer.factors(op);
     let kernel = layer.kernel(op, arithmetic);
     let step = Step::kernel(move |inputs, outputs| {
         kernel(inputs, &mut outputs[0]);
         let out = outputs[0].as_mut_slice::<f32>();
-        match activation {
-            Activation::Tanh => {
-                let mut sums = Scratch::new(out.len());
-                sums.copy_from_slice(out);
-                tanh_f32(&sums, out);
-            }
-            Activation::SignBit => out.iter_mut().for_each(|x| *x = f32::from(x.is_sign_negative())),
-            _ => {}
+        if activation == Activation::Tanh {
+            let mut sums = Scratch::new(out.len());
+            sums.copy_from_slice(out);
+            tanh_f32(&sums, out);
+        } else {
+            out.iter_mut().for_each(|x| *x = f32::from(x.is_sign_negative()));
         }
         Ok(())
     });

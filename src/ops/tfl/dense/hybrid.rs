@@ -45,6 +45,18 @@ fn note_quantized_input(
     (centered, row)
 }
 
+/// Each image, or row, is quantized on its own, and so is a part. `kernel` takes any number of them.
+fn by_images(layer: &Layer, kernel: impl Fn(&[f32], &mut [f32]) + Send + Sync + 'static) -> Bound {
+    let batch = layer.geometry.batch;
+    let result_len = layer.geometry.pixels() / batch * layer.channels();
+    Box::new(move |input, first, out| {
+        let input: &[f32] = cast_slice(input);
+        let out: &mut [f32] = cast_slice_mut(out);
+        let image_len = input.len() / batch;
+        kernel(&input[first * image_len..][..out.len() / result_len * image_len], out);
+    })
+}
+
 /// Sums in integers, then scales.
 struct Hybrid {
     scaling: Scaling,
@@ -64,7 +76,11 @@ impl Arithmetic for Hybrid {
             bias: bias.map(Tensor::as_slice),
         };
         let kernel = HybridConv::new(layer.geometry, layer.direction, weights, self.scaling);
-        Box::new(move |input, out| kernel.run(cast_slice(input), cast_slice_mut(out)))
+        by_images(layer, move |input, out| kernel.run(input, out))
+    }
+
+    fn parts(&self, layer: &Layer) -> usize {
+        layer.geometry.batch
     }
 
     fn explain(&self, layer: &Layer, values: Values, position: usize, trace: &mut Trace) {
@@ -116,7 +132,7 @@ impl Arithmetic for TermByTerm {
         let layer = layer.clone();
         let weights = weights.to_vec();
         let bias = bias.cloned();
-        Box::new(move |input, out| {
+        Box::new(move |input, _, out| {
             let input = cast_slice(input);
             let out = cast_slice_mut::<_, f32>(out);
             let images = layer.geometry.batch;
@@ -173,7 +189,11 @@ impl Arithmetic for Blockwise {
         let product = BlockwiseProduct::new(blocks, self.scheme);
         let bias = bias.cloned();
         let clamp = self.clamp;
-        Box::new(move |input, out| product.run(cast_slice(input), epilogue(bias.as_ref(), clamp), cast_slice_mut(out)))
+        by_images(layer, move |input, out| product.run(input, epilogue(bias.as_ref(), clamp), out))
+    }
+
+    fn parts(&self, layer: &Layer) -> usize {
+        layer.geometry.batch
     }
 
     fn explain(&self, layer: &Layer, values: Values, position: usize, trace: &mut Trace) {

@@ -131,7 +131,7 @@ impl Integer {
         let rescales = self.rescales.clone();
         let target = self.target;
         let zero_point = self.input_zero_point;
-        Box::new(move |input, out| {
+        Box::new(move |input, _, out| {
             let sums = &mut *Scratch::new(out.len() / target.width);
             convolution.wide_sums(cast_slice(input), zero_point, sums);
             let channels = sums.iter().zip(rescales.iter().zip(&bias).cycle());
@@ -161,16 +161,21 @@ impl Arithmetic for Integer {
         let zero_point = self.input_zero_point;
         let width = self.target.width;
         let tail_len = outputs - self.tail;
-        Box::new(move |input, out| {
+        Box::new(move |input, first, out| {
             let input = dtype.ints(input);
             if tail_len == 0 {
-                return convolution.run((input, zero_point), (out, width), |_, sums, out| requantizer.run(sums, out));
+                return convolution
+                    .run_lines((input, zero_point), first, (out, width), |_, sums, out| requantizer.run(sums, out));
             }
             let sums = &mut *Scratch::new(outputs);
             convolution.sums(input, zero_point, sums);
             requantizer.run(sums, out);
             tail.run(&sums[outputs - tail_len..], &mut out[(outputs - tail_len) * width..]);
         })
+    }
+
+    fn parts(&self, layer: &Layer) -> usize {
+        if self.wide || self.tail < layer.result.len() { 1 } else { layer.lines() }
     }
 
     fn explain(&self, layer: &Layer, values: Values, position: usize, trace: &mut Trace) {
@@ -235,7 +240,7 @@ impl Arithmetic for Sums {
     fn bind(&self, layer: &Layer, weights: &[u8], _: Option<&Tensor>) -> Bound {
         let convolution =
             ConvInt::for_bytes(layer.geometry, layer.direction, DType::I8.ints(weights), layer.layout, &[]);
-        Box::new(move |input, out| convolution.sums(DType::I8.ints(input), 0, cast_slice_mut(out)))
+        Box::new(move |input, _, out| convolution.sums(DType::I8.ints(input), 0, cast_slice_mut(out)))
     }
 
     fn explain(&self, layer: &Layer, values: Values, position: usize, trace: &mut Trace) {

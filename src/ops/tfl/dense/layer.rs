@@ -9,7 +9,7 @@ use kernels::scratch::Scratch;
 use kernels::strided::{ravel, unravel};
 
 use crate::error::{ensure, unsupported};
-use crate::eval::op::{Inputs, Prepare, Product, Step, Trace};
+use crate::eval::op::{Inputs, OperandBytes, Parts, Prepare, Product, Step, Trace, WithParts};
 use crate::ir::Type;
 use crate::tensor::{Spec, check_memory};
 use crate::{DType, Error, Quantization, Result, Tensor};
@@ -55,6 +55,8 @@ pub(super) struct Layer {
     pub channel_axis: usize,
     /// How the weights must be reordered before `layout` describes them.
     pub reorder: Option<View>,
+    /// Where the weights start in their operand, in bytes.
+    pub start: usize,
 }
 
 /// The values of a layer's operands, with the weights as its layout describes them.
@@ -65,15 +67,20 @@ pub(super) struct Values<'a> {
     pub bias: Option<&'a Tensor>,
 }
 
-/// A layer with its weights packed: from the bytes of an input to those of a result.
-pub(super) type Bound = Box<dyn Fn(&[u8], &mut [u8]) + Send + Sync>;
+/// A layer with its weights packed. From the bytes of a whole input, it writes the parts of the result from a given one on.
+pub(super) type Bound = Box<dyn Fn(&[u8], usize, &mut [u8]) + Send + Sync>;
 
 pub(super) trait Arithmetic: Send + Sync {
     fn bind(&self, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound;
 
+    /// How many equal parts a [`Bound`] can write apart.
+    fn parts(&self, _layer: &Layer) -> usize {
+        1
+    }
+
     /// Runs with weights that serve one call only.
     fn run_once(&self, layer: &Layer, values: Values, out: &mut [u8]) {
-        self.bind(layer, values.weights, values.bias)(values.input, out);
+        self.bind(layer, values.weights, values.bias)(values.input, 0, out);
     }
 
     /// Works out the result at a row-major position, step by step.
@@ -104,11 +111,31 @@ impl Layer {
             layout,
             channel_axis: 0,
             reorder: None,
+            start: 0,
         })
+    }
+
+    /// Reads the weights where they lie, if they are a view. These axes of theirs are the depth and the columns.
+    pub fn through_view(mut self, op: &Prepare, [depth, columns]: [usize; 2]) -> Layer {
+        let position = self.positions.weights;
+        if op.is_view(position) {
+            let strides = op.strides(position);
+            self.layout = Layout { depth_stride: strides[depth], column_stride: strides[columns], ..self.layout };
+            self.start = op.start(position) * self.weights.dtype().width();
+        }
+        self
     }
 
     pub fn channels(&self) -> usize {
         self.geometry.output_channels
+    }
+
+    /// The lines of the result, if the kernels can write them apart. Otherwise 1.
+    pub fn lines(&self) -> usize {
+        match self.direction {
+            Direction::Forward => self.geometry.pixels() / self.geometry.axes[2].output,
+            Direction::Transposed => 1,
+        }
     }
 
     pub fn kind(&self) -> Result<Kind> {
@@ -176,7 +203,7 @@ impl Layer {
     }
 
     fn with_weights<R>(&self, weights: &Tensor, body: impl FnOnce(&[u8]) -> R) -> R {
-        let Some(view) = &self.reorder else { return body(weights.bytes()) };
+        let Some(view) = &self.reorder else { return body(&weights.bytes()[self.start..]) };
         let reordered = &mut *Scratch::new(weights.bytes().len());
         view.copy(weights.dtype().width(), weights.bytes(), reordered);
         body(reordered)
@@ -188,11 +215,10 @@ impl Layer {
         self.with_weights(&inputs[self.positions.weights], |weights| body(Values { input, weights, bias }));
     }
 
-    /// Packs the weights if they are constant, and gives the function that writes the first result.
-    pub fn kernel(self, op: &mut Prepare, arithmetic: Arc<dyn Arithmetic>) -> impl Fn(&Inputs, &mut Tensor) + use<> {
-        let layer = Arc::new(self);
+    /// Says how to explain the result, and packs the weights if they are constant.
+    fn bind(self: &Arc<Self>, op: &mut Prepare, arithmetic: &Arc<dyn Arithmetic>) -> Option<Bound> {
         op.explain(|| {
-            let layer = layer.clone();
+            let layer = self.clone();
             let arithmetic = arithmetic.clone();
             move |inputs: &Inputs, index: &[usize], trace: &mut Trace| {
                 let position = ravel(layer.result.shape(), index);
@@ -200,15 +226,25 @@ impl Layer {
                 Ok(())
             }
         });
-        let constant =
-            op.constant(layer.positions.weights).filter(|_| layer.is_constant(op) && !layer.result.is_empty());
-        let bias = op.constant(layer.positions.bias);
-        let bound =
-            constant.map(|weights| layer.with_weights(&weights, |bytes| arithmetic.bind(&layer, bytes, bias.as_ref())));
+        let weights =
+            op.constant(self.positions.weights).filter(|_| self.is_constant(op) && !self.result.is_empty())?;
+        let bias = op.constant(self.positions.bias);
+        Some(self.with_weights(&weights, |bytes| arithmetic.bind(self, bytes, bias.as_ref())))
+    }
+
+    fn run_once(&self, arithmetic: &dyn Arithmetic, inputs: &Inputs, out: &mut Tensor) {
+        if !self.result.is_empty() {
+            self.with_values(inputs, |values| arithmetic.run_once(self, values, out.bytes_mut()));
+        }
+    }
+
+    /// The function that writes the first result, for an op that does more than that.
+    pub fn kernel(self, op: &mut Prepare, arithmetic: Arc<dyn Arithmetic>) -> impl Fn(&Inputs, &mut Tensor) + use<> {
+        let layer = Arc::new(self);
+        let bound = layer.bind(op, &arithmetic);
         move |inputs, out| match &bound {
-            _ if layer.result.is_empty() => {}
-            Some(bound) => bound(inputs[layer.positions.input].bytes(), out.bytes_mut()),
-            None => layer.with_values(inputs, |values| arithmetic.run_once(&layer, values, out.bytes_mut())),
+            Some(bound) => bound(inputs[layer.positions.input].bytes(), 0, out.bytes_mut()),
+            None => layer.run_once(&*arithmetic, inputs, out),
         }
     }
 
@@ -220,12 +256,24 @@ impl Layer {
 
     pub fn step(self, op: &mut Prepare, arithmetic: Arc<dyn Arithmetic>) -> Step {
         let factors = self.factors(op);
-        let kernel = self.kernel(op, arithmetic);
-        let step = Step::kernel(move |inputs, outputs| {
-            kernel(inputs, &mut outputs[0]);
-            Ok(())
-        });
-        step.multiplying(factors)
+        let layer = Arc::new(self);
+        let Some(bound) = layer.bind(op, &arithmetic) else {
+            let step = Step::kernel(move |inputs, outputs| {
+                layer.run_once(&*arithmetic, inputs, &mut outputs[0]);
+                Ok(())
+            });
+            return step.multiplying(factors);
+        };
+        let input = factors.input;
+        let begin = move |operands: &dyn OperandBytes, visit: WithParts| {
+            visit(&|first, out| {
+                bound(operands.bytes(input), first, out);
+                Ok(())
+            })
+        };
+        let count = arithmetic.parts(&layer);
+        let fewest = Parts::fewest_rows(layer.weights.len()).div_ceil(layer.geometry.pixels() / count);
+        Step::in_parts(factors, Parts { count, fewest, begin: Arc::new(begin) })
     }
 
     /// The terms of the result at `position`, in the order of the sum: a position in the input, and one in the weights.

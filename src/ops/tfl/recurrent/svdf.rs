@@ -111,7 +111,9 @@ fn integer(op: &Prepare, units: usize) -> Result<IntegerSvdf> {
     // Only Micro has a state of i8.
     let precision = if stored == DType::I8 { Precision::F64 } else { op.rule(&SCALES) };
     let rescale = |real: f64| Rescale::new(real, op.rule(&REQUANTIZE));
-    let segments = vec![Segment::new(rescale(precision.factor(input.scale, feature.scale, state.scale)))];
+    let to_state = rescale(precision.factor(input.scale, feature.scale, state.scale));
+    let (least, most) = stored.range();
+    let segments = vec![Segment { range: (least as i32, most as i32), ..Segment::new(to_state) }];
     let weights = op.value(FEATURE)?;
     let [filters, depth] = matrix(op, FEATURE)?;
     let to_result = rescale(precision.factor(state.scale, time.scale, output.scale));
