@@ -85,11 +85,15 @@ impl<'c, 'm, 'a> Context<'c, 'm, 'a> {
         self.machine.state.pool.take(spec)
     }
 
-    /// Lends an empty vector that has been used before.
+    pub fn tuple(&mut self, items: &[Value]) -> Value {
+        self.machine.state.tuple(items)
+    }
+
+    /// Lends an empty vector that has been used before, and recycles what is left in it.
     pub fn with_spare_values<R>(&mut self, body: impl FnOnce(&mut Context, &mut Vec<Value>) -> R) -> R {
         let mut values = self.machine.state.spare.pop().unwrap_or_default();
         let result = body(self, &mut values);
-        values.clear();
+        self.recycle(values.drain(..));
         self.machine.state.spare.push(values);
         result
     }

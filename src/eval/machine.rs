@@ -33,6 +33,8 @@ pub(super) struct State {
     frames: FxHashMap<usize, Vec<Vec<Value>>>,
     /// Empty vectors, kept for their capacity.
     pub spare: Vec<Vec<Value>>,
+    /// Tuples that have died, and hold nothing.
+    tuples: Vec<Arc<[Value]>>,
     outputs: Vec<Tensor>,
 }
 
@@ -52,14 +54,37 @@ impl State {
             sent: None,
             frames: FxHashMap::default(),
             spare: Vec::new(),
+            tuples: Vec::new(),
             outputs: Vec::new(),
         }
     }
 
     pub fn recycle(&mut self, value: Value) {
-        if let Value::Tensor(tensor) = value {
-            self.pool.give(tensor);
+        match value {
+            Value::Tensor(tensor) => self.pool.give(tensor),
+            Value::Tuple(items) => self.recycle_tuple(items),
+            _ => {}
         }
+    }
+
+    fn recycle_tuple(&mut self, mut tuple: Arc<[Value]>) {
+        const MOST_KEPT: usize = 16;
+        let Some(items) = Arc::get_mut(&mut tuple) else { return };
+        for item in items {
+            self.recycle(std::mem::take(item));
+        }
+        if self.tuples.len() < MOST_KEPT {
+            self.tuples.push(tuple);
+        }
+    }
+
+    pub fn tuple(&mut self, items: &[Value]) -> Value {
+        let Some(position) = self.tuples.iter().position(|tuple| tuple.len() == items.len()) else {
+            return Value::Tuple(items.into());
+        };
+        let mut tuple = self.tuples.swap_remove(position);
+        Arc::make_mut(&mut tuple).clone_from_slice(items);
+        Value::Tuple(tuple)
     }
 
     /// Drops all that a program can see, and keeps the buffers.
@@ -213,7 +238,7 @@ impl Machine<'_> {
             Step::General(body) => {
                 let mut operands = self.state.spare.pop().unwrap_or_default();
                 operands.extend(node.inputs.iter().map(|&slot| at.frame[slot].clone()));
-                results.append(&mut self.within(at, node, |context| body(context, &operands))?);
+                self.within(at, node, |context| body(context, &operands, results))?;
                 operands.clear();
                 self.state.spare.push(operands);
             }

@@ -131,7 +131,7 @@ impl Plan {
             {
                 let op = Op::default();
                 let boundary = Prepare::new(self.unit.scope(self.entry.index), &BOUNDARY, &op, Vec::new(), Vec::new());
-                *tensor = Conversion::by(self.boundary, &boundary, tensor.spec(), to)?.apply(tensor)?;
+                *tensor = Conversion::by(self.boundary, &boundary, tensor.spec(), to)?.apply(tensor)?.keep();
             }
             _ => {}
         }

@@ -45,12 +45,25 @@ impl Value {
         if let Value::Resource(name) = self { Ok(name) } else { Err(invalid!("expected a resource, found {self}")) }
     }
 
+    /// The usual case of [`Value::conform`], in which there is nothing to change.
+    fn has_type(&self, ty: &Type, shapes_bind: bool) -> bool {
+        match (self, ty, ty.element_type()) {
+            (Value::Tensor(tensor), _, Some(ElementType::Data(element))) => {
+                element == tensor.spec().element() && (!shapes_bind || ty.admits(tensor.shape()))
+            }
+            (Value::Tuple(items), Type::Tuple(types), _) => {
+                items.len() == types.len() && items.iter().zip(types).all(|(item, ty)| item.has_type(ty, shapes_bind))
+            }
+            (value, ty, _) => matches!((value, ty), (Value::Token, Type::Token)),
+        }
+    }
+
     /// Checks the value against its declared type, and gives it that type's quantization parameters.
     pub(crate) fn conform(&mut self, ty: &Type, shapes_bind: bool) -> Result<()> {
+        if self.has_type(ty, shapes_bind) {
+            return Ok(());
+        }
         let fits = match (&mut *self, ty, ty.element_type()) {
-            (Value::Tensor(tensor), _, Some(ElementType::Data(element))) if element == tensor.spec().element() => {
-                !shapes_bind || ty.admits(tensor.shape())
-            }
             (Value::Tensor(tensor), _, Some(declared @ (ElementType::Data(_) | ElementType::Spelled(..)))) => {
                 let element = declared.data()?;
                 let fits = element.dtype == tensor.dtype() && (!shapes_bind || ty.admits(tensor.shape()));

@@ -20,7 +20,7 @@ pub use dtype::{DType, Native};
 pub(crate) use file_bytes::FileBytes;
 pub(crate) use identity::Identity;
 pub(crate) use memory::{Budget, Charge, check_memory};
-pub(crate) use pool::{Pool, with_spare_bytes, with_spare_tensor};
+pub(crate) use pool::{Few, Pool, Spare, with_spare_bytes};
 pub(crate) use quantization::Granularity;
 pub use quantization::Quantization;
 pub(crate) use scalar::Scalar;

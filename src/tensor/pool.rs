@@ -1,10 +1,12 @@
 //! Buffers that are used again: those of values that have died, and the working space of steps.
 
 use std::fmt::Display;
+use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use kernels::memory::Memory;
 use kernels::scratch::{Line, Scratch};
+use smallvec::SmallVec;
 
 use super::buffer::{Buffer, Contents};
 use super::{Budget, Spec, Tensor};
@@ -12,6 +14,9 @@ use crate::Result;
 
 /// What debug builds fill a reused buffer with, so that a kernel cannot count on its contents.
 const STALE: u8 = 0xA5;
+
+/// A list of an op's operands or results. That of most ops needs no allocation.
+pub(crate) type Few<T> = SmallVec<[T; 8]>;
 
 /// Buffers whose values have died, kept so that a steady-state call allocates nothing.
 #[derive(Default)]
@@ -109,16 +114,78 @@ impl Workspace {
     }
 }
 
-/// Lends a tensor of stale bytes. It counts against the memory limit, and the running session keeps it for later.
-pub(crate) fn with_spare_tensor<R>(spec: &Spec, body: impl FnOnce(&mut Tensor) -> Result<R>) -> Result<R> {
-    let workspace = Budget::workspace().unwrap_or_default();
-    let mut tensor = workspace.pool().take(spec)?;
-    let result = body(&mut tensor);
-    workspace.pool().give(tensor);
-    result
+/// A tensor for a while. It counts against the memory limit, and the running session then keeps its buffer for later,
+/// unless a clone still has it.
+pub(crate) struct Spare {
+    /// Only taken when this is dropped.
+    tensor: Option<Tensor>,
+    /// Absent for a tensor that came from elsewhere.
+    workspace: Option<Workspace>,
 }
 
-/// As [`with_spare_tensor`], for `len` aligned bytes. A few come from the thread instead, and are not counted.
+impl Spare {
+    /// It holds stale bytes.
+    pub fn new(spec: &Spec) -> Result<Spare> {
+        let workspace = Budget::workspace().unwrap_or_default();
+        let tensor = workspace.pool().take(spec)?;
+        Ok(Spare { tensor: Some(tensor), workspace: Some(workspace) })
+    }
+
+    /// Gives `output` this tensor's bytes, and the session the buffer that `output` had.
+    pub fn move_to(mut self, output: &mut Tensor) {
+        std::mem::swap(&mut self.buffer, &mut output.buffer);
+    }
+
+    /// The tensor for good.
+    pub fn keep(self) -> Tensor {
+        Tensor::clone(&self)
+    }
+
+    /// Has `fill` write several, which it needs side by side.
+    pub fn several<'s>(
+        specs: impl IntoIterator<Item = &'s Spec>,
+        fill: impl FnOnce(&mut [Tensor]) -> Result<()>,
+    ) -> Result<Few<Spare>> {
+        let workspace = Budget::workspace().unwrap_or_default();
+        let mut tensors = specs.into_iter().map(|spec| workspace.pool().take(spec)).collect::<Result<Few<_>>>()?;
+        fill(&mut tensors)?;
+        Ok(tensors
+            .into_iter()
+            .map(|tensor| Spare { tensor: Some(tensor), workspace: Some(workspace.clone()) })
+            .collect())
+    }
+}
+
+/// For where a tensor serves as it is.
+impl From<Tensor> for Spare {
+    fn from(tensor: Tensor) -> Spare {
+        Spare { tensor: Some(tensor), workspace: None }
+    }
+}
+
+impl Deref for Spare {
+    type Target = Tensor;
+
+    fn deref(&self) -> &Tensor {
+        self.tensor.as_ref().expect("it has not been dropped")
+    }
+}
+
+impl DerefMut for Spare {
+    fn deref_mut(&mut self) -> &mut Tensor {
+        self.tensor.as_mut().expect("it has not been dropped")
+    }
+}
+
+impl Drop for Spare {
+    fn drop(&mut self) {
+        if let (Some(tensor), Some(workspace)) = (self.tensor.take(), &self.workspace) {
+            workspace.pool().give(tensor);
+        }
+    }
+}
+
+/// Lends `len` aligned bytes, as a [`Spare`] does. A few come from the thread instead, and are not counted.
 pub(crate) fn with_spare_bytes<R>(len: usize, body: impl FnOnce(&mut [u8]) -> Result<R>) -> Result<R> {
     const FEW: usize = 1 << 20;
     if len <= FEW {

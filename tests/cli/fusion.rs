@@ -3,7 +3,7 @@
 use goldbit::{DType, Tensor};
 use proptest::prelude::{Just, Strategy, any, prop};
 
-use crate::passes::{ELEMENTS, argument, assert_same_bits, run_in_little_memory, tensor_type};
+use crate::passes::{ELEMENTS, argument, assert_same_bits, run_in_little_memory, run_int8, tensor_type};
 use crate::properties::check;
 
 /// Rows that are shorter than a tile, as long, and longer, under every kind of broadcast.
@@ -227,22 +227,136 @@ fn a_product_reads_through_views() {
     });
 }
 
+const INT8: &str = "!quant.uniform<i8:f32, 0.05>";
+const OFFSET_INT8: &str = "!quant.uniform<i8:f32, 0.05:3>";
+
 #[test]
-fn a_batch_matmul_of_tfl_reads_through_views() {
+fn a_batch_matmul_reads_through_views() {
+    let kinds = prop::sample::select(&[
+        ("tfl.batch_matmul", "f32", DType::F32),
+        ("tfl.batch_matmul", "bf16", DType::BF16),
+        ("tfl.batch_matmul", INT8, DType::I8),
+        ("tfl.batch_matmul", OFFSET_INT8, DType::I8),
+        ("tf.BatchMatMulV2", "f32", DType::F32),
+        ("tf.BatchMatMulV2", "bf16", DType::BF16),
+    ]);
     let size = || prop::sample::select(&[1usize, 3, 20]);
     let view = || (orders(3), 0..3usize, 1..3usize);
-    let cases = ([size(), size(), size()], [1..3usize, 1..3], any::<[bool; 2]>(), view(), view());
-    check(100, cases, |([rows, depth, columns], [x_count, y_count], [adj_x, adj_y], left, right)| {
-        let mut lines = Lines::new("f32");
+    let cases = (kinds, [size(), size(), size()], [1..3usize, 1..3], any::<[bool; 2]>(), view(), view());
+    check(300, cases, |(kind, [rows, depth, columns], [x_count, y_count], [adj_x, adj_y], left, right)| {
+        let (name, element, dtype) = kind;
+        let mut lines = Lines::new(element);
         let x_shape = if adj_x { [x_count, depth, rows] } else { [x_count, rows, depth] };
         let y_shape = if adj_y { [y_count, columns, depth] } else { [y_count, depth, columns] };
         let x = lines.viewed(&x_shape, &left.0, [left.1, left.2]);
         let y = lines.viewed(&y_shape, &right.0, [right.1, right.2]);
         let op = format!("batch_matmul(#, #) {{adj_x = {adj_x}, adj_y = {adj_y}}}");
         let product = lines.op(&op, &[&x, &y], &[x_count.max(y_count), rows, columns]);
-        let text = lines.text(&[&product]).replace("stablehlo.batch_matmul", "\"tfl.batch_matmul\"");
-        assert_same_bits(&text, DType::F32, &lines.arguments);
+        let text = lines.text(&[&product]).replace("stablehlo.batch_matmul", &format!("{name:?}"));
+        assert_same_bits(&text, dtype, &lines.arguments);
     });
+}
+
+#[test]
+fn other_products_of_matrices_read_through_views() {
+    let kinds = prop::sample::select(&[
+        ("\"tfl.fully_connected\"(#, #)", "f32", DType::F32),
+        ("\"tf.MatMul\"(#, #) {transpose_b = true}", "f32", DType::F32),
+        ("\"tf.Einsum\"(#, #) {equation = \"ik,jk->ij\"}", "f32", DType::F32),
+        ("stablehlo.dot_general #, #, contracting_dims = [1] x [1]", INT8, DType::I8),
+    ]);
+    let size = || prop::sample::select(&[1usize, 3, 20]);
+    let view = || (orders(2), 0..3usize, 1..3usize);
+    check(200, (kinds, [size(), size(), size()], view(), view()), |(kind, [rows, depth, columns], left, right)| {
+        let (op, element, dtype) = kind;
+        let mut lines = Lines::new(element);
+        let x = lines.viewed(&[rows, depth], &left.0, [left.1, left.2]);
+        let y = lines.viewed(&[columns, depth], &right.0, [right.1, right.2]);
+        let product = lines.op(&format!("PRODUCT{op}"), &[&x, &y], &[rows, columns]);
+        assert_same_bits(&lines.text(&[&product]).replace("stablehlo.PRODUCT", ""), dtype, &lines.arguments);
+    });
+}
+
+/// The zero point of the left side has each arithmetic go over that operand once more.
+#[test]
+fn a_quantized_product_reads_through_views_in_each_arithmetic() {
+    let text = format!(
+        "!x = tensor<24x24x{OFFSET_INT8}>
+        !w = tensor<24x24x{INT8}>
+        func.func @main(%x: !x) -> !x {{
+          %w = stablehlo.uniform_quantize %x : (!x) -> !w
+          %lhs = stablehlo.transpose %x, dims = [1, 0] : (!x) -> !x
+          %rhs = stablehlo.transpose %w, dims = [1, 0] : (!w) -> !w
+          %0 = stablehlo.dot_general %lhs, %rhs, contracting_dims = [1] x [0] : (!x, !w) -> !x
+          return %0 : !x
+        }}"
+    );
+    let [exact, lowered] = ["reference", "stablehlo-interpreter"].map(|profile| run_int8(&text, profile, &[24, 24]));
+    assert_ne!(exact, lowered);
+}
+
+/// A layer of tfl from `!x` to `!y`, with a residual and an activation. Only flags are returned.
+fn layer_and_maps(op: &str, [element, stored]: [&str; 2], [input, weights, result]: [&[usize]; 3]) -> String {
+    let count: usize = weights.iter().product();
+    let suffix = if stored == "f32" { ".25" } else { "" };
+    let numbers: Vec<_> = (0..count).map(|at| format!("{}{suffix}", (at * 7 % 11) as i32 - 5)).collect();
+    let flat = tensor_type(&[count], stored);
+    let constant = match stored {
+        "f32" => format!("arith.constant dense<[{}]> : {flat}", numbers.join(", ")),
+        _ => format!(
+            "\"tfl.pseudo_qconst\"() {{value = dense<[{}]> : tensor<{count}xi8>}} : () -> {flat}",
+            numbers.join(", ")
+        ),
+    };
+    format!(
+        r#"!x = {}
+        !w = {}
+        !y = {}
+        !flags = {}
+        func.func @main(%x: !x, %residual: !y) -> !flags {{
+          %none = "tfl.no_value"() {{value}} : () -> none
+          %flat = {constant}
+          %w = stablehlo.reshape %flat : ({flat}) -> !w
+          %0 = {op} : (!x, !w, none) -> !y
+          %1 = "tfl.add"(%0, %residual) {{fused_activation_function = "NONE"}} : (!y, !y) -> !y
+          %2 = "tfl.hard_swish"(%1) : (!y) -> !y
+          %3 = "tfl.less"(%2, %residual) : (!y, !y) -> !flags
+          return %3 : !flags
+        }}"#,
+        tensor_type(input, element),
+        tensor_type(weights, stored),
+        tensor_type(result, element),
+        tensor_type(result, "i1"),
+    )
+}
+
+/// The result of the layer is never built whole, in floats, in integers, or with quantized weights.
+#[test]
+fn a_layer_of_tfl_runs_in_bands_with_the_maps_after_it() {
+    let window = "{padding = \"SAME\", stride_h = 1 : i32, stride_w = 1 : i32, dilation_h_factor = 1 : i32, \
+                  dilation_w_factor = 1 : i32, fused_activation_function = \"NONE\"";
+    let image = [2, 61, 130, 32];
+    let layers = [
+        ("\"tfl.fully_connected\"(%x, %w, %none)".into(), [&[15_001, 5][..], &[32, 5], &[15_001, 32]]),
+        (format!("\"tfl.conv_2d\"(%x, %w, %none) {window}}}"), [&[2, 61, 130, 2], &[32, 3, 3, 2], &image]),
+        (
+            format!("\"tfl.depthwise_conv_2d\"(%x, %w, %none) {window}, depth_multiplier = 1 : i32}}"),
+            [&image, &[1, 3, 3, 32], &image],
+        ),
+    ];
+    for (op, shapes) in layers {
+        for (types, dtype) in [(["f32"; 2], DType::F32), ([OFFSET_INT8, INT8], DType::I8), (["f32", INT8], DType::F32)]
+        {
+            let text = layer_and_maps(&op, types, shapes);
+            let arguments = [shapes[0].to_vec(), shapes[2].to_vec()];
+            assert_same_bits(&text, dtype, &arguments);
+            // A hybrid convolution quantizes whole images, and there are only two.
+            if types[0] == "f32" && (types[1] == "f32" || shapes[0].len() == 2) {
+                let arguments = arguments.map(|shape| argument(&shape, dtype, 0));
+                run_in_little_memory(&text, &arguments, 2_100_000);
+            }
+        }
+    }
 }
 
 #[test]

@@ -108,6 +108,74 @@ fn more_iterations_allocate_no_more() {
     }
 }
 
+/// Bodies of a loop from `%x` to `%y`, in which `!f` is the type of both and `!s` that of one element.
+const BODIES: &[&str] = &[
+    r#"%pair = stablehlo.tuple %x, %i : tuple<!f, tensor<i32>>
+    %y = stablehlo.get_tuple_element %pair[0] : (tuple<!f, tensor<i32>>) -> !f"#,
+    r#"%y = "stablehlo.sort"(%x) ({ ^bb0(%a: !s, %b: !s):
+      %less = stablehlo.compare LT, %a, %b : (!s, !s) -> tensor<i1>
+      stablehlo.return %less : tensor<i1>
+    }) : (!f) -> !f"#,
+    r#"%y = "stablehlo.sort"(%x) ({ ^bb0(%a: !s, %b: !s):
+      %size = stablehlo.abs %a : !s
+      %less = stablehlo.compare LT, %size, %b : (!s, !s) -> tensor<i1>
+      stablehlo.return %less : tensor<i1>
+    }) : (!f) -> !f"#,
+    r#"%y, %where = "chlo.top_k"(%x) {k = 8 : i64} : (!f) -> (!f, tensor<8x8xi32>)"#,
+    r#"%start = stablehlo.convert %i : (tensor<i32>) -> !s
+    %norms = "stablehlo.reduce"(%x, %start) ({ ^bb0(%a: !s, %b: !s):
+      %size = stablehlo.abs %b : !s
+      %sum = stablehlo.add %a, %size : !s
+      stablehlo.return %sum : !s
+    }) {dimensions = array<i64: 1>} : (!f, !s) -> tensor<8xf32>
+    %y = stablehlo.broadcast_in_dim %norms, dims = [0] : (tensor<8xf32>) -> !f"#,
+    r#"%codes = stablehlo.uniform_quantize %x : (!f) -> !q
+    %product = stablehlo.dot_general %codes, %fixed, contracting_dims = [1] x [0] : (!q, !w) -> !q
+    %curved = stablehlo.tanh %product : !q
+    %y = stablehlo.uniform_dequantize %curved : (!q) -> !f"#,
+    r#"%half = "tf.Cast"(%x) : (!f) -> tensor<8x8xbf16>
+    %square = "tf.MatMul"(%half, %half) : (tensor<8x8xbf16>, tensor<8x8xbf16>) -> tensor<8x8xbf16>
+    %wide = "tf.Cast"(%square) : (tensor<8x8xbf16>) -> !f
+    %y = "tf.Softmax"(%wide) : (!f) -> !f"#,
+    r#"%cache = "tfl.var_handle"() {container = "", shared_name = "cache"} : () -> tensor<!tf_type.resource>
+    "tfl.assign_variable"(%cache, %x) : (tensor<!tf_type.resource>, !f) -> ()
+    %y = "tfl.read_variable"(%cache) : (tensor<!tf_type.resource>) -> !f"#,
+];
+
+#[test]
+fn ops_with_bodies_conversions_or_state_allocate_nothing_in_a_loop() {
+    for body in BODIES {
+        let arguments = [argument(&[8, 8], DType::F32, 0)];
+        let [_, few, many] = [20, 20, 200].map(|steps| {
+            let text = format!(
+                "!s = tensor<f32>
+                !f = tensor<8x8xf32>
+                !q = tensor<8x8x!quant.uniform<i8:f32, 0.1:3>>
+                !w = tensor<8x8x!quant.uniform<i8:f32, 0.01>>
+                func.func @main(%first: !f) -> !f {{
+                  %zero = stablehlo.constant dense<0> : tensor<i32>
+                  %one = stablehlo.constant dense<1> : tensor<i32>
+                  %steps = stablehlo.constant dense<{steps}> : tensor<i32>
+                  %fixed = stablehlo.uniform_quantize %first : (!f) -> !w
+                  %r:2 = stablehlo.while(%i = %zero, %x = %first) : tensor<i32>, !f cond {{
+                    %more = stablehlo.compare LT, %i, %steps : (tensor<i32>, tensor<i32>) -> tensor<i1>
+                    stablehlo.return %more : tensor<i1>
+                  }} do {{
+                    {body}
+                    %next = stablehlo.add %i, %one : tensor<i32>
+                    stablehlo.return %next, %y : tensor<i32>, !f
+                  }}
+                  return %r#1 : !f
+                }}"
+            );
+            let mut session = load(&text).plan(&Options::default()).unwrap().session();
+            allocation_counter::measure(|| _ = session.run(&arguments).unwrap()).count_total
+        });
+        assert!(few > 0);
+        assert_eq!(few, many, "{body}");
+    }
+}
+
 /// The values change places, one is returned twice, and the condition gives one of them as it is.
 const SHUFFLE: &str = "
     func.func @main(%x: tensor<2xi32>, %y: tensor<2xi32>) -> (tensor<2xi32>, tensor<2xi32>, tensor<2xi32>) {

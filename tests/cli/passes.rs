@@ -251,11 +251,11 @@ fn program(element: &'static str, ops: &[[usize; 4]]) -> String {
     )
 }
 
-/// Its bytes make floats of moderate size and of both signs.
+/// Its bytes make numbers of moderate size and of both signs.
 pub(crate) fn argument(shape: &[usize], dtype: DType, seed: usize) -> Value {
     let element = |at: usize| {
         let bits = (((seed + 7 * at + shape.len()) % 23) as f32 * 0.37 - 4.0).to_le_bytes();
-        bits[4 - dtype.width()..].to_vec()
+        if dtype.width() == 1 { vec![(bits[1] as i8 >> 3) as u8] } else { bits[4 - dtype.width()..].to_vec() }
     };
     let bytes: Vec<u8> = (0..shape.iter().product()).flat_map(element).collect();
     Tensor::from_bytes(shape, dtype, &bytes).unwrap().into()
@@ -300,7 +300,7 @@ pub(crate) fn tensor_type(shape: &[usize], element: &str) -> String {
 }
 
 /// Runs both plans under a profile, on one argument of every int8 in turn, and returns the results that they agree on.
-fn run_int8(text: &str, profile: &str, shape: &[usize]) -> Vec<Tensor> {
+pub(crate) fn run_int8(text: &str, profile: &str, shape: &[usize]) -> Vec<Tensor> {
     let entry = load(text);
     let mut options = Options::default();
     options.profile = Profile::load(profile).unwrap();

@@ -7,6 +7,7 @@ use bytemuck::cast_slice;
 use super::Lines;
 use super::ring::with_integer;
 use crate::elementwise::Kind;
+use crate::scratch::Scratch;
 use crate::simd::vectorized;
 
 /// Where NaN goes.
@@ -84,33 +85,41 @@ pub fn first_least(keys: impl Iterator<Item = u64>) -> usize {
     keys.enumerate().min_by_key(|&(_, key)| key).map_or(0, |(position, _)| position)
 }
 
-/// Leaves in `ranked` the `count` least keys of a line with their indices, in order. Of equal keys the earlier comes
-/// first.
-pub fn least_in_line(keys: &[u64], lines: Lines, line: usize, count: usize, ranked: &mut Vec<(u64, usize)>) {
-    ranked.clear();
-    if count == 0 || lines.length == 0 {
+/// Fills `indices` with those of the least keys of a line, in order. Of equal keys the earlier comes first.
+pub fn least_in_line(keys: &[u64], lines: Lines, line: usize, indices: &mut [usize]) {
+    let count = indices.len();
+    if count == 0 {
         return;
     }
     let keys = &keys[lines.position(line, 0)..=lines.position(line, lines.length - 1)];
+    let candidate = |index: usize| u128::from(keys[index * lines.inner]) << 64 | index as u128;
     // Candidates are thinned whenever they have doubled. From then on, a key must beat the last one that was kept.
-    let most = count.saturating_mul(2).max(64);
-    let mut next = most.min(lines.length);
-    ranked.extend((0..next).map(|index| (keys[index * lines.inner], index)));
-    while ranked.len() > count {
-        let (_, &mut (bound, _), _) = ranked.select_nth_unstable(count - 1);
-        ranked.truncate(count);
-        while ranked.len() < most && next < lines.length {
+    let candidates = &mut *Scratch::new(count.saturating_mul(2).max(64).min(lines.length));
+    for (index, slot) in candidates.iter_mut().enumerate() {
+        *slot = candidate(index);
+    }
+    let mut held = candidates.len();
+    let mut next = held;
+    while held > count {
+        let bound = (*candidates[..held].select_nth_unstable(count - 1).1 >> 64) as u64;
+        held = count;
+        while held < candidates.len() && next < lines.length {
             let rest = &keys[next * lines.inner..];
             let found = match lines.inner {
                 1 => first_below(rest, bound),
                 inner => rest.iter().step_by(inner).position(|&key| key < bound),
             };
-            let index = found.map_or(lines.length, |skipped| next + skipped);
-            ranked.extend(found.map(|_| (keys[index * lines.inner], index)));
-            next = index + 1;
+            next = found.map_or(lines.length, |skipped| next + skipped + 1);
+            if found.is_some() {
+                candidates[held] = candidate(next - 1);
+                held += 1;
+            }
         }
     }
-    ranked.sort_unstable();
+    candidates[..count].sort_unstable();
+    for (index, &candidate) in indices.iter_mut().zip(&*candidates) {
+        *index = candidate as u64 as usize;
+    }
 }
 
 fn first_below(keys: &[u64], bound: u64) -> Option<usize> {
@@ -126,19 +135,22 @@ fn first_below(keys: &[u64], bound: u64) -> Option<usize> {
 }
 
 /// A stable sort whose result is fixed even if `before` is no order, for which the library's sorts promise nothing.
-pub fn merge_sort<E>(
+pub fn merge_sort<E>(items: &mut [usize], before: &mut impl FnMut(usize, usize) -> Result<bool, E>) -> Result<(), E> {
+    merge_halves(items, &mut Scratch::new(items.len() / 2), before)
+}
+
+fn merge_halves<E>(
     items: &mut [usize],
-    spare: &mut Vec<usize>,
+    spare: &mut [usize],
     before: &mut impl FnMut(usize, usize) -> Result<bool, E>,
 ) -> Result<(), E> {
     let middle = items.len() / 2;
     if middle == 0 {
         return Ok(());
     }
-    merge_sort(&mut items[..middle], spare, before)?;
-    merge_sort(&mut items[middle..], spare, before)?;
-    spare.clear();
-    spare.extend_from_slice(&items[..middle]);
+    merge_halves(&mut items[..middle], spare, before)?;
+    merge_halves(&mut items[middle..], spare, before)?;
+    spare[..middle].copy_from_slice(&items[..middle]);
     let mut left = 0;
     let mut right = middle;
     while left < middle {
@@ -170,9 +182,9 @@ mod tests {
             let mut expected: Vec<(u64, usize)> = lines.positions(inner - 1).map(|at| keys[at]).zip(0..).collect();
             expected.sort_by_key(|&(key, _)| key);
             expected.truncate(count);
-            let mut ranked = vec![(1, 1)];
-            least_in_line(&keys, lines, inner - 1, count, &mut ranked);
-            prop_assert_eq!(ranked, expected);
+            let mut indices = vec![1; expected.len()];
+            least_in_line(&keys, lines, inner - 1, &mut indices);
+            prop_assert_eq!(indices, expected.iter().map(|&(_, index)| index).collect::<Vec<_>>());
         }
     }
 }

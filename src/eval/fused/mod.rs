@@ -10,6 +10,7 @@ mod words;
 use std::ops::Range;
 
 use kernels::threads::{split, threads_for};
+use smallvec::SmallVec;
 
 pub(super) use self::bands::{Banded, Bands, Source, Stage, Work};
 pub(super) use self::chain::Chain;
@@ -17,6 +18,7 @@ pub(super) use self::small_loop::{Location, SmallLoop, Task};
 pub(crate) use self::tiles::Tiles;
 pub(crate) use self::words::Words;
 use crate::Tensor;
+use crate::tensor::Few;
 
 /// The most ops of a fused step, and so the most results.
 pub(super) const MOST_FUSED: usize = 96;
@@ -70,7 +72,8 @@ impl Cuts {
 
     fn run_in_shares(self, count: usize, outputs: &mut [Tensor], body: impl Fn(Range<usize>, &mut [&mut [u8]]) + Sync) {
         let share_len = self.len.div_ceil(count).next_multiple_of(self.unit);
-        let mut shares: Vec<Vec<&mut [u8]>> = (0..self.len.div_ceil(share_len)).map(|_| Vec::new()).collect();
+        let mut shares: SmallVec<[Few<&mut [u8]>; 32]> =
+            (0..self.len.div_ceil(share_len)).map(|_| Few::new()).collect();
         for output in outputs.iter_mut().map(Tensor::bytes_mut) {
             let piece = output.len() / self.len;
             for (share, bytes) in shares.iter_mut().zip(output.chunks_mut(share_len * piece)) {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::{Conversion, Inputs, Operand, Prepare, PrepareFn, Prepared, Role, Step, Trace};
 use crate::error::unsupported;
 use crate::ir::Type;
-use crate::tensor::{Element, Spec};
-use crate::{DType, Result, Value};
+use crate::tensor::{Element, Few, Spare, Spec};
+use crate::{DType, Result, Tensor, Value};
 
 /// The types on which the inner op is prepared.
 pub(crate) struct Bridge {
@@ -23,6 +23,14 @@ enum Supply {
     Same,
     Constant(Value),
     Converted(Spec, Box<Conversion>),
+}
+
+/// The operands of the inner op.
+#[derive(Default)]
+struct Supplied {
+    values: Few<Value>,
+    /// Dropped after the values that share them, so that their buffers are used again.
+    converted: Few<Spare>,
 }
 
 /// The inner op with all that stands around it.
@@ -89,10 +97,10 @@ impl Bridge {
         let conversion @ Conversion(Some(_)) = Conversion::new(op, &stored, &to)? else { return Ok(Supply::Same) };
         match operand {
             Operand::Constant(tensor) => {
-                *tensor = conversion.apply(tensor)?;
+                *tensor = conversion.apply(tensor)?.keep();
                 return Ok(Supply::Constant(tensor.clone().into()));
             }
-            Operand::Current(tensor) => *tensor = conversion.apply(tensor)?,
+            Operand::Current(tensor) => *tensor = conversion.apply(tensor)?.keep(),
             _ => *operand = operand.retyped(from.with_element(to)),
         }
         Ok(Supply::Converted(stored, Box::new(conversion)))
@@ -109,34 +117,43 @@ impl Bridged {
             Step::Constant(values) => Step::Constant(self.results(values.clone())?),
             step if self.inner.outputs.contains(&None) || step.needs_session() => {
                 Step::general(move |context, operands| {
-                    self.results(self.inner.evaluate_in(context, &self.operands(operands)?)?)
+                    self.results(self.inner.evaluate_in(context, &self.operands(operands)?.values)?)
                 })
             }
             _ => Step::kernel(move |inputs, outputs| {
-                let results = self.results(self.inner.evaluate(&self.operands(inputs.values())?)?)?;
-                for (output, value) in outputs.iter_mut().zip(results) {
-                    *output = value.tensor()?.reinterpret(output.spec().clone());
+                let results = self.inner.evaluate_spare(&self.operands(inputs.values())?.values)?;
+                for ((output, result), conversion) in outputs.iter_mut().zip(results).zip(&self.conversions) {
+                    match &conversion.0 {
+                        Some(conversion) => conversion.apply_one(&[&result])?.move_to(output),
+                        None => result.move_to(output),
+                    }
                 }
                 Ok(())
             }),
         })
     }
 
-    fn operands<'a>(&self, given: impl IntoIterator<Item = &'a Value>) -> Result<Vec<Value>> {
-        let supplied = self.supplies.iter().zip(given).map(|(supply, given)| match supply {
-            Supply::Same => Ok(given.clone()),
-            Supply::Constant(value) => Ok(value.clone()),
-            Supply::Converted(spec, conversion) => {
-                Ok(conversion.apply(&given.tensor()?.reinterpret(spec.clone()))?.into())
-            }
-        });
-        supplied.collect()
+    fn operands<'a>(&self, given: impl IntoIterator<Item = &'a Value>) -> Result<Supplied> {
+        let mut supplied = Supplied::default();
+        for (supply, given) in self.supplies.iter().zip(given) {
+            supplied.values.push(match supply {
+                Supply::Same => given.clone(),
+                Supply::Constant(value) => value.clone(),
+                Supply::Converted(spec, conversion) => {
+                    let converted = conversion.apply(&given.tensor()?.reinterpret(spec.clone()))?;
+                    let value = Tensor::clone(&converted).into();
+                    supplied.converted.push(converted);
+                    value
+                }
+            });
+        }
+        Ok(supplied)
     }
 
     fn results(&self, mut values: Vec<Value>) -> Result<Vec<Value>> {
         for (value, conversion) in values.iter_mut().zip(&self.conversions) {
             if let Value::Tensor(tensor) = value {
-                *tensor = conversion.apply(tensor)?;
+                *tensor = conversion.apply(tensor)?.keep();
             }
         }
         Ok(values)
@@ -144,7 +161,7 @@ impl Bridged {
 
     /// The inner op's lines, and then those of the conversion of its result.
     fn explain(&self, inputs: &Inputs, index: &[usize], trace: &mut Trace) -> Result<()> {
-        let operands = self.operands(inputs.values())?;
+        let operands = self.operands(inputs.values())?.values;
         for (position, (given, operand)) in inputs.values().zip(&operands).enumerate() {
             if let (Value::Tensor(from), Value::Tensor(to)) = (given, operand)
                 && from.dtype() != to.dtype()

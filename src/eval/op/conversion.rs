@@ -2,7 +2,7 @@
 
 use super::{Dialect, Prepare, Prepared};
 use crate::error::ensure;
-use crate::tensor::{Element, Spec};
+use crate::tensor::{Element, Spare, Spec};
 use crate::{Result, Tensor};
 
 /// A unary op that a step applies, or by default nothing.
@@ -31,8 +31,11 @@ impl Conversion {
         Conversion::new(op, from, to)
     }
 
-    pub fn apply(&self, tensor: &Tensor) -> Result<Tensor> {
-        self.0.as_ref().map_or_else(|| Ok(tensor.clone()), |prepared| prepared.apply_one(&[tensor]))
+    pub fn apply(&self, tensor: &Tensor) -> Result<Spare> {
+        match &self.0 {
+            Some(prepared) => prepared.apply_one(&[tensor]),
+            None => Ok(tensor.clone().into()),
+        }
     }
 }
 

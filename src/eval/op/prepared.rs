@@ -4,7 +4,7 @@ use super::step::Explainer;
 use super::{Inputs, Role, Step, Trace};
 use crate::error::invalid;
 use crate::eval::{AnyRule, Context, Value};
-use crate::tensor::{Pool, Spec};
+use crate::tensor::{Few, Pool, Spare, Spec};
 use crate::{Quantization, Result, Tensor};
 
 /// A step, with what its `prepare` declared.
@@ -63,16 +63,13 @@ impl Prepared {
             }
             Step::Constant(values) => results.extend_from_slice(values),
             Step::Control(..) | Step::General(_) => return Err(invalid!("this op needs a session to run")),
-            step => {
+            _ => {
                 outputs.clear();
                 for spec in self.outputs.iter().flatten() {
                     outputs.push(pool.take(spec)?);
                 }
-                // Kernels need not care about results without elements.
-                if outputs.is_empty() || outputs.iter().any(|output| !output.spec().is_empty()) {
-                    step.fill(inputs, outputs)?;
-                }
-                results.extend(outputs.drain(..).map(Value::from));
+                self.fill(inputs, outputs)?;
+                results.extend(outputs.drain(..).map(Value::Tensor));
             }
         }
         Ok(())
@@ -86,10 +83,32 @@ impl Prepared {
         Ok(results)
     }
 
+    /// [`Prepared::evaluate`] in the session's working space, for a step whose results have static types.
+    pub fn evaluate_spare(&self, operands: &[Value]) -> Result<Few<Spare>> {
+        if !self.step.fills_outputs() {
+            return self.evaluate(operands)?.iter().map(|value| Ok(value.tensor()?.clone().into())).collect();
+        }
+        let slots: Few<usize> = (0..operands.len()).collect();
+        Spare::several(self.outputs.iter().flatten(), |outputs| self.fill(&Inputs::new(operands, &slots), outputs))
+    }
+
+    fn fill(&self, inputs: &Inputs, outputs: &mut [Tensor]) -> Result<()> {
+        // Kernels need not care about results without elements.
+        if outputs.is_empty() || outputs.iter().any(|output| !output.spec().is_empty()) {
+            self.step.fill(inputs, outputs)?;
+        }
+        outputs.iter().for_each(Tensor::hold_strings);
+        Ok(())
+    }
+
     /// Runs any step, from within a general one.
     pub fn evaluate_in(&self, context: &mut Context, operands: &[Value]) -> Result<Vec<Value>> {
         match &self.step {
-            Step::General(body) => body(context, operands),
+            Step::General(body) => {
+                let mut results = Vec::new();
+                body(context, operands, &mut results)?;
+                Ok(results)
+            }
             Step::Control(_, body) => {
                 let mut values = operands.to_vec();
                 body(context, &mut values)?;
@@ -100,9 +119,9 @@ impl Prepared {
     }
 
     /// Runs a nested op that has one result. The operands have exactly the types that it was prepared for.
-    pub fn apply_one(&self, operands: &[&Tensor]) -> Result<Tensor> {
-        let operands: Vec<Value> = operands.iter().map(|&tensor| tensor.clone().into()).collect();
-        self.evaluate(&operands)?.first().ok_or_else(|| invalid!("the op has no result"))?.tensor().cloned()
+    pub fn apply_one(&self, operands: &[&Tensor]) -> Result<Spare> {
+        let operands: Few<Value> = operands.iter().map(|&tensor| tensor.clone().into()).collect();
+        self.evaluate_spare(&operands)?.into_iter().next().ok_or_else(|| invalid!("the op has no result"))
     }
 
     /// Notes how the element at `index` of the first result comes about, if the op can say.

@@ -13,7 +13,8 @@ use crate::tensor::Spec;
 use crate::{Result, Tensor};
 
 type Kernel = dyn Fn(&Inputs, &mut [Tensor]) -> Result<()> + Send + Sync;
-type General = dyn Fn(&mut Context, &[Value]) -> Result<Vec<Value>> + Send + Sync;
+/// Appends the results to the vector.
+type General = dyn Fn(&mut Context, &[Value], &mut Vec<Value>) -> Result<()> + Send + Sync;
 /// Replaces the operands by the results. It owns them, so that a body can update them in place.
 type Flow = dyn Fn(&mut Context, &mut Vec<Value>) -> Result<()> + Send + Sync;
 pub(super) type Explainer = dyn Fn(&Inputs, &[usize], &mut Trace) -> Result<()> + Send + Sync;
@@ -111,8 +112,13 @@ impl Step {
         Step::Constant(vec![tensor.into()])
     }
 
-    pub fn general(body: impl Fn(&mut Context, &[Value]) -> Result<Vec<Value>> + Send + Sync + 'static) -> Step {
-        Step::General(Box::new(body))
+    pub fn general<Results: IntoIterator<Item = Value>>(
+        body: impl Fn(&mut Context, &[Value]) -> Result<Results> + Send + Sync + 'static,
+    ) -> Step {
+        Step::General(Box::new(move |context, operands, results| {
+            results.extend(body(context, operands)?);
+            Ok(())
+        }))
     }
 
     pub fn control(

@@ -52,7 +52,7 @@ impl Planner<'_> {
         }
         if unbuilt.folded.is_none_or(|folded| draft.frame[folded].as_tensor().is_none()) {
             let built = unbuilt.view.apply_one(&[draft.frame[unbuilt.source].as_tensor()?]).ok()?;
-            unbuilt.folded = Some(draft.add_constant(built));
+            unbuilt.folded = Some(draft.add_constant(built.keep()));
         }
         unbuilt.folded
     }

@@ -1,6 +1,6 @@
 //! Working space for a step, which the session keeps from call to call.
 
-use crate::tensor::{Spec, with_spare_tensor};
+use crate::tensor::{Spare, Spec};
 use crate::{DType, Result, Tensor};
 
 /// A flat tensor. It counts against the memory limit.
@@ -16,6 +16,6 @@ impl ScratchTensor {
 
     /// Lends the space, which holds stale bytes.
     pub fn with<R>(&self, body: impl FnOnce(&mut Tensor) -> Result<R>) -> Result<R> {
-        with_spare_tensor(&self.0, body)
+        body(&mut *Spare::new(&self.0)?)
     }
 }

@@ -6,6 +6,7 @@ use kernels::elementwise::{self, Binary, BinaryOp};
 
 use super::elementwise::binary_function;
 use crate::eval::op::{Operand, Prepare, PrepareFn, Step};
+use crate::tensor::Few;
 use crate::{DType, Result, Tensor, Value};
 
 /// How an op treats subnormal numbers.
@@ -75,9 +76,9 @@ pub(in crate::ops) fn flushing(op: &mut Prepare, inner: PrepareFn) -> Result<Ste
             Value::Tensor(tensor) => Subnormals::Flushed.read(tensor).into_owned().into(),
             other => other.clone(),
         };
-        let operands: Vec<Value> = inputs.values().map(flush).collect();
-        for (output, result) in outputs.iter_mut().zip(inner.evaluate(&operands)?) {
-            *output = result.tensor()?.reinterpret(output.spec().clone());
+        let operands: Few<Value> = inputs.values().map(flush).collect();
+        for (output, result) in outputs.iter_mut().zip(inner.evaluate_spare(&operands)?) {
+            result.move_to(output);
             Subnormals::Flushed.finish(output);
         }
         Ok(())

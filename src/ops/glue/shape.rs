@@ -105,7 +105,7 @@ fn arithmetic(op: &mut Prepare, function: fn(i64, i64) -> i64) -> Result<Step> {
 /// One that does not hold fails only when it runs, since it may stand in a branch that is never taken.
 fn witness(op: &mut Prepare, holds: bool, message: String) -> Result<Step> {
     let step = truth(op, true)?;
-    Ok(if holds { step } else { Step::general(move |_, _| Err(invalid!("{message}"))) })
+    Ok(if holds { step } else { Step::general(move |_, _| Err::<[_; 0], _>(invalid!("{message}"))) })
 }
 
 fn constraint(op: &mut Prepare, holds: fn(&[Vec<usize>]) -> bool, failure: &str) -> Result<Step> {

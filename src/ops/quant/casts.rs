@@ -91,7 +91,7 @@ fn stats(op: &mut Prepare) -> Result<Step> {
     let quantize = op.nested_unary("quantfork.qcast", &operand, quantized.element())?;
     let dequantize = op.nested_unary("quantfork.dcast", &quantized, operand.element())?;
     Ok(Step::kernel(move |inputs, outputs| {
-        outputs[0] = dequantize.apply_one(&[&quantize.apply_one(&[&inputs[0]])?])?;
+        dequantize.apply_one(&[&*quantize.apply_one(&[&inputs[0]])?])?.move_to(&mut outputs[0]);
         Ok(())
     }))
 }

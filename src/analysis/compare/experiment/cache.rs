@@ -61,7 +61,7 @@ impl Converter {
             let boundary = Prepare::new(scope, &BOUNDARY, &op, Vec::new(), Vec::new());
             Conversion::by(self.dialect, &boundary, tensor.spec(), &self.to)
         };
-        self.conversions.get(tensor.spec(), Spec::eq, prepare)?.apply(tensor)
+        Ok(self.conversions.get(tensor.spec(), Spec::eq, prepare)?.apply(tensor)?.keep())
     }
 }
 

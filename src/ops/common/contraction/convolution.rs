@@ -302,7 +302,7 @@ impl Contraction for Convolution {
     }
 
     fn depth(&self) -> usize {
-        self.kernel_depth().iter().map(|axis| axis.0).product()
+        self.rhs.spatial.iter().chain([&self.rhs.feature]).map(|axis| axis.0).product()
     }
 
     fn terms(&self, index: &[usize]) -> Vec<(Option<usize>, usize)> {

@@ -36,11 +36,11 @@ fn redo_small_sums<T: Native + Float>(contraction: &dyn Contraction, [lhs, rhs]:
     let flush = |x: T| if x.abs() < T::min_positive_value() { T::zero().copysign(x) } else { x };
     // Each term loses less than two least normal numbers, which is below the rounding of any larger sum.
     let small = T::min_positive_value() / T::epsilon() * number(8.0 * contraction.depth() as f64);
-    let shape = contraction.shape();
+    let spec = out.spec().clone();
     for (position, sum) in out.as_mut_slice::<T>().iter_mut().enumerate() {
         if sum.abs() < small && !sum.is_zero() {
             *sum = T::zero();
-            for (left, right) in contraction.terms(&unravel(&shape, position)) {
+            for (left, right) in contraction.terms(&unravel(spec.shape(), position)) {
                 let factor = left.map_or(T::zero(), |at| number(lhs.get(at).to_f64()));
                 *sum = flush(*sum + flush(factor * number(rhs.get(right).to_f64())));
             }

@@ -121,5 +121,5 @@ pub(in crate::ops) fn pure(
     body: impl Fn(&[Value]) -> Result<Value> + Send + Sync + 'static,
 ) -> Result<Step> {
     op.check_arity(operands, 1)?;
-    Ok(Step::general(move |_, operands| Ok(vec![body(operands)?])))
+    Ok(Step::general(move |_, operands| Ok([body(operands)?])))
 }

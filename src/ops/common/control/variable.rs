@@ -29,7 +29,7 @@ pub(in crate::ops) fn current(context: &mut Context, handle: &Value) -> Result<V
 
 pub(in crate::ops) fn read(op: &mut Prepare) -> Result<Step> {
     op.check_arity(1, 1)?;
-    Ok(Step::general(|context, operands| Ok(vec![current(context, &operands[0])?])))
+    Ok(Step::general(|context, operands| Ok([current(context, &operands[0])?])))
 }
 
 pub(in crate::ops) fn assign(op: &mut Prepare) -> Result<Step> {

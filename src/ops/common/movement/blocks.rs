@@ -5,10 +5,10 @@ use kernels::movement::{Layout, Span};
 use super::operands::zero_item;
 use super::pad::{Edges, pairs, placement};
 use super::view::{counts, read, whole};
+use crate::Result;
 use crate::error::{ensure, invalid, unsupported};
 use crate::eval::op::{Prepare, Step, View};
-use crate::tensor::Spec;
-use crate::{Result, Tensor};
+use crate::tensor::{Spare, Spec};
 
 /// The operand of a shuffle with the depth.
 struct Image {
@@ -135,7 +135,7 @@ impl Blocks {
         let transfer = placement(input.shape(), &edges, padded.shape());
         let zero = zero_item(&result);
         Ok(Step::kernel(move |inputs, outputs| {
-            let mut whole = Tensor::zeros(padded.clone())?;
+            let mut whole = Spare::new(&padded)?;
             transfer.pad(inputs[0].bytes(), &zero, whole.bytes_mut());
             view.copy(zero.len(), whole.bytes(), outputs[0].bytes_mut());
             Ok(())
@@ -168,7 +168,7 @@ impl Blocks {
         let crop = View::new(result.shape(), kept.start, &kept.strides);
         let width = input.dtype().width();
         Ok(Step::kernel(move |inputs, outputs| {
-            let mut whole = Tensor::zeros(uncropped.clone())?;
+            let mut whole = Spare::new(&uncropped)?;
             view.copy(width, inputs[0].bytes(), whole.bytes_mut());
             crop.copy(width, whole.bytes(), outputs[0].bytes_mut());
             Ok(())

@@ -50,7 +50,10 @@ pub(in crate::ops) fn suppress(op: &mut Prepare, runtime: Runtime, version: usiz
             (_, DType::I32) => Tensor::from_values(spec, selected.iter().map(|chosen| chosen.index)),
             _ => Tensor::from_values(spec, selected.iter().map(|chosen| chosen.score)),
         };
-        specs(if is_padded { limit } else { selected.len() }).into_iter().map(|spec| Ok(result(spec)?.into())).collect()
+        specs(if is_padded { limit } else { selected.len() })
+            .into_iter()
+            .map(|spec| Ok(result(spec)?.into()))
+            .collect::<Result<Vec<_>>>()
     }))
 }
 

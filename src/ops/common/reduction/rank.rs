@@ -1,6 +1,7 @@
 //! The positions of the greatest and least elements.
 
 use kernels::reduction::{Lines, Nan, Order, first_least, least_in_line};
+use kernels::scratch::Scratch;
 
 use crate::error::ensure;
 use crate::eval::op::{Prepare, Step, wrap_axis};
@@ -91,11 +92,11 @@ impl TopK {
         Ok(Step::kernel(move |inputs, outputs| {
             keys.with(|keys| {
                 let keys = keys.as_mut_slice();
-                let mut ranked = Vec::new();
+                let ranked = &mut *Scratch::new(kept.length);
                 order.keys(subnormals.read(&inputs[0]).bytes(), keys);
                 for line in 0..lines.count() {
-                    least_in_line(keys, lines, line, kept.length, &mut ranked);
-                    for (to, &(_, index)) in kept.positions(line).zip(&ranked) {
+                    least_in_line(keys, lines, line, ranked);
+                    for (to, &index) in kept.positions(line).zip(&*ranked) {
                         outputs[0].put(to, inputs[0].item(lines.position(line, index)));
                         outputs[1].set(to, index);
                     }

@@ -6,15 +6,27 @@ use kernels::reduction::{Nan, Order};
 use super::ScalarBody;
 use super::term::{Comparison, Floats, Term};
 use crate::eval::Context;
-use crate::tensor::{Element, Spec, check_memory};
+use crate::tensor::{Element, Spare, Spec};
 use crate::{DType, Result, Tensor};
 
 /// The sort keys of a tensor.
-pub(in crate::ops::stablehlo) fn keys(order: Order, tensor: &Tensor) -> Result<Vec<u64>> {
-    check_memory(tensor.len().saturating_mul(size_of::<u64>()), "the list of sort keys")?;
-    let mut keys = vec![0; tensor.len()];
-    order.keys(tensor.bytes(), &mut keys);
-    Ok(keys)
+pub(in crate::ops::stablehlo) struct Keys(Spare);
+
+impl Keys {
+    /// The type of the keys of such tensors.
+    pub fn spec(input: &Spec) -> Spec {
+        input.with_element(DType::U64)
+    }
+
+    pub fn new(order: Order, tensor: &Tensor, spec: &Spec) -> Result<Keys> {
+        let mut keys = Spare::new(spec)?;
+        order.keys(tensor.bytes(), keys.as_mut_slice());
+        Ok(Keys(keys))
+    }
+
+    pub fn as_slice(&self) -> &[u64] {
+        self.0.as_slice()
+    }
 }
 
 /// The order of the values of a type, if its bytes alone give it.
@@ -28,6 +40,7 @@ pub(in crate::ops::stablehlo) struct Comparator {
     body: ScalarBody,
     /// Set if the body is one comparison of the two elements of an input.
     known: Option<(Comparison, Order)>,
+    keys: Spec,
 }
 
 impl Comparator {
@@ -39,11 +52,11 @@ impl Comparator {
             let nan = if comparison.floats == Floats::Total { Nan::BySign } else { Nan::Last };
             Some((comparison, order_of(&pairs[lhs], false, nan).filter(|_| lhs / 2 == rhs / 2)?))
         });
-        Ok(Comparator { body, known })
+        Ok(Comparator { body, known, keys: Keys::spec(&inputs[0]) })
     }
 
     /// If the comparator is a strict order on `inputs`: keys that are less where it puts an element first.
-    pub fn ranks(&self, inputs: &[&Tensor]) -> Result<Option<Vec<u64>>> {
+    pub fn ranks(&self, inputs: &[&Tensor]) -> Result<Option<Keys>> {
         let Some((comparison, order)) = &self.known else { return Ok(None) };
         let [lhs, rhs] = comparison.arguments;
         if lhs == rhs || !matches!(comparison.direction, Direction::Lt | Direction::Gt) {
@@ -52,17 +65,23 @@ impl Comparator {
         let descending = (comparison.direction == Direction::Gt) == (lhs < rhs);
         let nan = if descending && order.nan == Nan::Last { Nan::First } else { order.nan };
         let order = Order { descending, nan, ..*order };
-        let ranks = keys(order, inputs[lhs / 2])?;
-        let is_unordered = comparison.floats == Floats::Partial && ranks.iter().any(|&key| order.is_nan(key));
+        let ranks = Keys::new(order, inputs[lhs / 2], &self.keys)?;
+        let is_unordered =
+            comparison.floats == Floats::Partial && ranks.as_slice().iter().any(|&key| order.is_nan(key));
         Ok((!is_unordered).then_some(ranks))
     }
 
     /// The comparator as a test of two positions in `inputs`.
     pub fn on<'a>(&'a self, inputs: &'a [&Tensor]) -> Result<impl Fn(&mut Context, [usize; 2]) -> Result<bool> + 'a> {
-        let keys = self.known.as_ref().map(|(comparison, order)| keys(*order, inputs[comparison.arguments[0] / 2]));
-        let keys = keys.transpose()?.unwrap_or_default();
+        let known = match &self.known {
+            Some((comparison, order)) => {
+                Some((comparison, order, Keys::new(*order, inputs[comparison.arguments[0] / 2], &self.keys)?))
+            }
+            None => None,
+        };
         Ok(move |context: &mut Context, positions: [usize; 2]| {
-            if let Some((comparison, order)) = &self.known {
+            if let Some((comparison, order, keys)) = &known {
+                let keys = keys.as_slice();
                 let [lhs, rhs] = comparison.arguments.map(|argument| keys[positions[argument % 2]]);
                 let is_ordered = comparison.floats != Floats::Partial || !(order.is_nan(lhs) || order.is_nan(rhs));
                 return Ok(comparison.direction.holds(is_ordered.then(|| lhs.cmp(&rhs))));

@@ -3,7 +3,7 @@
 mod comparator;
 mod term;
 
-pub(super) use comparator::{Comparator, keys, order_of};
+pub(super) use comparator::{Comparator, Keys, order_of};
 use kernels::elementwise::Binary;
 use kernels::reduction::{Combiner, Fold};
 pub(super) use term::Term;
@@ -13,7 +13,7 @@ use crate::eval::Context;
 use crate::eval::op::{Prepare, check_promotable};
 use crate::ir::{Attribute, Block, Function, Part, Type};
 use crate::ops::common::control::Body;
-use crate::tensor::{Element, Spec};
+use crate::tensor::{Element, Few, Spec};
 use crate::{Result, Tensor, Value};
 
 pub(super) struct ScalarBody {
@@ -99,26 +99,26 @@ impl ScalarBody {
         op.on(lhs.dtype().kind().ok()?).filter(|_| is_plain)
     }
 
-    /// An argument with the given bytes.
-    pub fn argument(&self, context: &mut Context, position: usize, item: &[u8]) -> Result<Value> {
-        let mut scalar = context.tensor(&self.arguments[position])?;
-        scalar.bytes_mut().copy_from_slice(item);
-        Ok(scalar.into())
+    /// Appends the next arguments, which have the given bytes.
+    pub fn pass<'a>(
+        &self,
+        context: &mut Context,
+        items: impl IntoIterator<Item = &'a [u8]>,
+        values: &mut Vec<Value>,
+    ) -> Result<()> {
+        for item in items {
+            let mut scalar = context.tensor(&self.arguments[values.len()])?;
+            scalar.bytes_mut().copy_from_slice(item);
+            values.push(scalar.into());
+        }
+        Ok(())
     }
 
-    pub fn run(&self, context: &mut Context, arguments: Vec<Value>) -> Result<Vec<Value>> {
+    /// Replaces `values`, the arguments, by the results.
+    pub fn run(&self, context: &mut Context, values: &mut Vec<Value>) -> Result<()> {
         context.check_iterations(0)?;
         context.enter(Part::Element);
-        let results = self.body.run(context, &arguments);
-        context.recycle(arguments);
-        results
-    }
-
-    /// [`ScalarBody::run`] on the bytes of its arguments.
-    pub fn run_on<'a>(&self, context: &mut Context, items: impl IntoIterator<Item = &'a [u8]>) -> Result<Vec<Value>> {
-        let arguments = items.into_iter().enumerate().map(|(position, item)| self.argument(context, position, item));
-        let arguments = arguments.collect::<Result<_>>()?;
-        self.run(context, arguments)
+        context.run(&self.body.target, values)
     }
 
     /// Runs a body that has one result on the bytes of its arguments, and stores the result's bytes in `out`.
@@ -128,15 +128,25 @@ impl ScalarBody {
         items: impl IntoIterator<Item = &'a [u8]>,
         out: &mut [u8],
     ) -> Result<()> {
-        let results = self.run_on(context, items)?;
-        out.copy_from_slice(results[0].tensor()?.bytes());
-        context.recycle(results);
-        Ok(())
+        context.with_spare_values(|context, values| {
+            self.pass(context, items, values)?;
+            self.run(context, values)?;
+            out.copy_from_slice(values[0].tensor()?.bytes());
+            Ok(())
+        })
     }
 }
 
+/// Stores each of a body's `results` at `position` of its output.
+pub(super) fn put_all(results: &[Value], outputs: &mut [Tensor], position: usize) -> Result<()> {
+    for (output, result) in outputs.iter_mut().zip(results) {
+        output.put(position, result.tensor()?.bytes());
+    }
+    Ok(())
+}
+
 /// The tensors among the operands of a general step.
-pub(super) fn tensors(operands: &[Value]) -> Result<Vec<&Tensor>> {
+pub(super) fn tensors(operands: &[Value]) -> Result<Few<&Tensor>> {
     operands.iter().map(Value::tensor).collect()
 }
 

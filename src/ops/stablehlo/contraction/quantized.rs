@@ -13,7 +13,7 @@ use crate::error::invalid;
 use crate::eval::op::{Conversion, Inputs, Prepare, Step, Trace};
 use crate::ops::common::contraction::{Contraction, Factors, Kernel, Terms};
 use crate::ops::common::elementwise::binary_function;
-use crate::tensor::{Scalar, Spec};
+use crate::tensor::{Scalar, Spare, Spec};
 use crate::{DType, Quantization, Result, Tensor};
 
 /// Whether one scale serves a whole sum, and 64 bits hold it. An expressed type narrower than f32 rounds each
@@ -50,7 +50,7 @@ pub(super) fn contract_quantized(
         let product = product.clone();
         move |inputs: &Inputs, index: &[usize], trace: &mut Trace| product.explain(&contraction, inputs, index, trace)
     });
-    Ok(Step::kernel(move |inputs, outputs| product.ending.apply(&product.sums(inputs)?, &mut outputs[0])))
+    Ok(Step::kernel(move |inputs, outputs| product.ending.apply(&*product.sums(inputs)?, &mut outputs[0])))
 }
 
 struct Product {
@@ -62,9 +62,9 @@ struct Product {
 }
 
 impl Product {
-    fn sums(&self, inputs: &Inputs) -> Result<Tensor> {
-        let mut sums = Tensor::zeros(self.sums.clone())?;
-        (self.kernel)(&self.lhs.apply(&inputs[0])?, &self.rhs.apply(&inputs[1])?, &mut sums)?;
+    fn sums(&self, inputs: &Inputs) -> Result<Spare> {
+        let mut sums = Spare::new(&self.sums)?;
+        (self.kernel)(&*self.lhs.apply(&inputs[0])?, &*self.rhs.apply(&inputs[1])?, &mut sums)?;
         Ok(sums)
     }
 
@@ -77,9 +77,9 @@ impl Product {
     ) -> Result<()> {
         trace.note("factors", "stored integers less their zero points");
         let factors = [self.lhs.apply(&inputs[0])?, self.rhs.apply(&inputs[1])?];
-        let sum = Terms::of(contraction, factors.each_ref(), index, 0).sum(self.sums.dtype(), trace)?;
+        let sum = Terms::of(contraction, [&factors[0], &factors[1]], index, 0).sum(self.sums.dtype(), trace)?;
         trace.note("accumulator", sum.to_i64());
-        self.ending.explain(&self.sums(inputs)?, index, trace)
+        self.ending.explain(&*self.sums(inputs)?, index, trace)
     }
 }
 
@@ -108,6 +108,12 @@ impl ByChannel {
         self.function.apply_broadcast(&self.walk, [operand.bytes(), self.parameters.bytes()], out.bytes_mut());
     }
 
+    fn applied(&self, operand: &Tensor, result: &Spec) -> Result<Spare> {
+        let mut out = Spare::new(result)?;
+        self.apply(operand, &mut out);
+        Ok(out)
+    }
+
     fn parameter(&self, index: &[usize]) -> Scalar {
         self.parameters.get(ravel_broadcast(self.parameters.shape(), index))
     }
@@ -117,6 +123,8 @@ impl ByChannel {
 struct Centering {
     /// Rounded to f32.
     scales: Vec<f64>,
+    /// Without its parameters.
+    stored: Spec,
     centered: Spec,
     /// No centered integer has a greater magnitude.
     largest: u128,
@@ -135,7 +143,14 @@ impl Centering {
         let largest = quant.zero_points.iter().map(reach).max().unwrap_or(0);
         let scales = quant.scales.iter().map(|&scale| f64::from(scale as f32)).collect();
         let stored = operand.with_element(operand.dtype());
-        let mut centering = Centering { scales, centered: stored.clone(), largest, steps: None, constant: None };
+        let mut centering = Centering {
+            scales,
+            stored: stored.clone(),
+            centered: stored.clone(),
+            largest,
+            steps: None,
+            constant: None,
+        };
         if quant.zero_points.iter().any(|&zero| zero != 0) {
             let wide = if largest <= i16::MAX as u128 { DType::I16 } else { DType::I32 };
             let subtract = binary_function(BinaryOp::Subtract, wide)?;
@@ -143,18 +158,18 @@ impl Centering {
             centering.steps = Some((Conversion::new(op, &stored, &wide.into())?, subtract));
             centering.centered = operand.with_element(wide);
         }
-        centering.constant = op.constant(position).map(|constant| centering.apply(&constant)).transpose()?;
+        centering.constant =
+            op.constant(position).map(|constant| centering.apply(&constant).map(Spare::keep)).transpose()?;
         Ok(centering)
     }
 
-    fn apply(&self, operand: &Tensor) -> Result<Tensor> {
+    fn apply(&self, operand: &Tensor) -> Result<Spare> {
         if let Some(constant) = &self.constant {
-            return Ok(constant.clone());
+            return Ok(constant.clone().into());
         }
-        let Some((widen, subtract)) = &self.steps else { return Ok(operand.stored()) };
-        let mut centered = Tensor::zeros(self.centered.clone())?;
-        subtract.apply(&widen.apply(&operand.stored())?, &mut centered);
-        Ok(centered)
+        let stored = operand.reinterpret(self.stored.clone());
+        let Some((widen, subtract)) = &self.steps else { return Ok(stored.into()) };
+        subtract.applied(&*widen.apply(&stored)?, &self.centered)
     }
 }
 
@@ -165,6 +180,7 @@ enum Ending {
     Offset(ByChannel),
     Rescale {
         dequantize: ByChannel,
+        reals: Spec,
         quantize: Box<Conversion>,
     },
 }
@@ -179,16 +195,20 @@ impl Ending {
             return ByChannel::new(offset, sums.shape(), output.axis(), (&output.zero_points, DType::I64))
                 .map(Ending::Offset);
         }
+        let reals = sums.with_element(DType::F32);
         Ok(Ending::Rescale {
             dequantize: ByChannel::new(dequantize_sums(kind), sums.shape(), axis, (scales, DType::F64))?,
-            quantize: Conversion::new(op, &sums.with_element(DType::F32), result.element())?.into(),
+            quantize: Conversion::new(op, &reals, result.element())?.into(),
+            reals,
         })
     }
 
     fn apply(&self, sums: &Tensor, out: &mut Tensor) -> Result<()> {
         match self {
             Ending::Offset(offset) => offset.apply(sums, out),
-            Ending::Rescale { dequantize, quantize } => *out = quantize.apply(&reals(dequantize, sums)?)?,
+            Ending::Rescale { dequantize, reals, quantize } => {
+                quantize.apply(&*dequantize.applied(sums, reals)?)?.move_to(out)
+            }
         }
         Ok(())
     }
@@ -199,8 +219,8 @@ impl Ending {
                 trace.note("result scale", "that of the accumulator");
                 trace.note("result zero point", offset.parameter(index).to_i64());
             }
-            Ending::Rescale { dequantize, quantize } => {
-                let reals = reals(dequantize, sums)?;
+            Ending::Rescale { dequantize, reals, quantize } => {
+                let reals = dequantize.applied(sums, reals)?.keep();
                 trace.note("lhs scale · rhs scale", dequantize.parameter(index).to_f64());
                 trace.note("accumulator times that, in f32", reals.get(ravel(reals.shape(), index)).show(DType::F32));
                 if let Some(quantize) = &quantize.0 {
@@ -210,12 +230,6 @@ impl Ending {
         }
         Ok(())
     }
-}
-
-fn reals(dequantize: &ByChannel, sums: &Tensor) -> Result<Tensor> {
-    let mut reals = Tensor::zeros(sums.spec().with_element(DType::F32))?;
-    dequantize.apply(sums, &mut reals);
-    Ok(reals)
 }
 
 /// Whether `quant` has these scales along `axis`, but for the roundings of three scales to f32.

@@ -150,7 +150,11 @@ fn all_gather(op: &mut Prepare) -> Result<Step> {
         }
     }
     Ok(Step::general(move |context, operands| {
-        Exchange::new(context, &groups, operands)?.operands.iter().map(|parts| Ok(join(parts, axis)?.into())).collect()
+        Exchange::new(context, &groups, operands)?
+            .operands
+            .iter()
+            .map(|parts| Ok(join(parts, axis)?.into()))
+            .collect::<Result<Vec<_>>>()
     }))
 }
 
@@ -172,7 +176,7 @@ fn all_to_all(op: &mut Prepare) -> Result<Step> {
     Ok(Step::general(move |context, operands| {
         let exchange = Exchange::new(context, &groups, operands)?;
         let shares = |all: &[Tensor]| all.iter().map(|one| exchange.share(one, split)).collect::<Result<Vec<_>>>();
-        exchange.operands.iter().map(|all| Ok(join(&shares(all)?, concat)?.into())).collect()
+        exchange.operands.iter().map(|all| Ok(join(&shares(all)?, concat)?.into())).collect::<Result<Vec<_>>>()
     }))
 }
 
@@ -184,10 +188,10 @@ fn collective_broadcast(op: &mut Prepare) -> Result<Step> {
         let data = &operands[..specs.len()];
         let roots = operands.get(specs.len());
         let Some(exchange) = Exchange::optional(context, &groups, data)? else {
-            return specs.iter().map(zeros).collect();
+            return specs.iter().map(zeros).collect::<Result<Vec<_>>>();
         };
         let chosen = |(position, all): (usize, &Vec<Tensor>)| Ok(all[exchange.root(roots, position)?].clone().into());
-        exchange.operands.iter().enumerate().map(chosen).collect()
+        exchange.operands.iter().enumerate().map(chosen).collect::<Result<Vec<_>>>()
     }))
 }
 
@@ -263,7 +267,7 @@ impl Reducer {
         let promotion = &self.promotions[position];
         let width = self.scalar.byte_len();
         let accumulator = if matches!(self.combine, Combine::WideSum(_)) { DType::F32 } else { self.scalar.dtype() };
-        let term = |member: &Tensor| converted(promotion.apply(member)?, accumulator);
+        let term = |member: &Tensor| converted(promotion.apply(member)?.keep(), accumulator);
         let mut total = term(members[0].1)?;
         for (_, next) in &members[1..] {
             let next = term(next)?;
@@ -299,7 +303,9 @@ fn all_reduce(op: &mut Prepare) -> Result<Step> {
     operands.iter().try_for_each(|operand| reducer.declare(op, operand.shape()))?;
     Ok(Step::general(move |context, operands| {
         let exchange = Exchange::new(context, &groups, operands)?;
-        (0..operands.len()).map(|position| Ok(reducer.fold(context, &exchange, position)?.into())).collect()
+        (0..operands.len())
+            .map(|position| Ok(reducer.fold(context, &exchange, position)?.into()))
+            .collect::<Result<Vec<_>>>()
     }))
 }
 
@@ -317,7 +323,7 @@ fn collective_reduce(op: &mut Prepare) -> Result<Step> {
             }
             _ => zeros(&reducer.scalar.with_shape(spec.shape())),
         };
-        specs.iter().enumerate().map(result).collect()
+        specs.iter().enumerate().map(result).collect::<Result<Vec<_>>>()
     }))
 }
 

@@ -73,7 +73,7 @@ fn async_start(op: &mut Prepare) -> Result<Step> {
 
 fn tuple(op: &mut Prepare) -> Result<Step> {
     check_types(op, "the results", &op.declared, &[Type::Tuple(op.operand_types())])?;
-    Ok(Step::general(|_, operands| Ok(vec![Value::Tuple(operands.into())])))
+    Ok(Step::general(|context, operands| Ok([context.tuple(operands)])))
 }
 
 fn get_tuple_element(op: &mut Prepare) -> Result<Step> {
@@ -82,7 +82,7 @@ fn get_tuple_element(op: &mut Prepare) -> Result<Step> {
     ensure!(index < items.len(), "index {index} is out of range for a tuple of {}", items.len());
     check_types(op, "the results", &op.declared, &items[index..=index])?;
     Ok(Step::general(move |_, operands| match &operands[0] {
-        Value::Tuple(items) if index < items.len() => Ok(vec![items[index].clone()]),
+        Value::Tuple(items) if index < items.len() => Ok([items[index].clone()]),
         other => Err(invalid!("expected a tuple of more than {index}, found {other}")),
     }))
 }

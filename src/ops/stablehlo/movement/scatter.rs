@@ -1,6 +1,7 @@
 //! `stablehlo.scatter`. Updates are applied in their row-major order, and each one that falls outside is skipped.
 
 use kernels::movement::Scatter;
+use kernels::scratch::Scratch;
 
 use super::gather::{DimensionNumbers, FieldNames};
 use crate::error::{ensure, invalid};
@@ -8,9 +9,9 @@ use crate::eval::op::{Conversion, OpDef, Prepare, Record, Step};
 use crate::eval::{Context, Leeway, Value};
 use crate::ops::common::movement::scatter::{Updates, apply};
 use crate::ops::domains;
-use crate::ops::stablehlo::body::{ScalarBody, Term, tensors};
+use crate::ops::stablehlo::body::{ScalarBody, Term, put_all};
 use crate::ops::tfl::stablehlo_builtins;
-use crate::tensor::{Element, Spec};
+use crate::tensor::{Element, Few, Spare, Spec};
 use crate::{Result, Tensor};
 
 pub(super) const OPS: &[OpDef] = &[OpDef::new("stablehlo.scatter", scatter)
@@ -91,23 +92,30 @@ fn scatter(op: &mut Prepare) -> Result<Step> {
     }
 
     Ok(Step::general(move |context, operands| {
-        let mut outputs = Vec::new();
-        let mut updates = Vec::new();
+        let mut outputs = Few::new();
+        let mut updates = Few::new();
         for (position, ([input, update], result)) in promotions.iter().zip(&results).enumerate() {
-            outputs.push(input.apply(operands[position].tensor()?)?.reinterpret(result.clone()));
+            let mut output = context.tensor(result)?;
+            output.bytes_mut().copy_from_slice(input.apply(operands[position].tensor()?)?.bytes());
+            outputs.push(output);
             updates.push(update.apply(operands[count + 1 + position].tensor()?)?);
         }
-        let mut runs = Vec::new();
-        scatter.for_each_run(operands[count].tensor()?.as_indices(), &mut |from, to| runs.push((from, to)));
+        let runs = &mut *Scratch::new(updates[0].len() / scatter.run.max(1));
+        let mut placed = 0;
+        scatter.for_each_run(operands[count].tensor()?.as_indices(), &mut |from, to| {
+            runs[placed] = [from, to];
+            placed += 1;
+        });
+        let runs = &mut runs[..placed];
         if is_reversed {
             runs.reverse();
         }
-        for (from, to) in runs {
+        for &mut [from, to] in runs {
             for i in 0..scatter.run {
                 update_element(context, &body, (&updates, from + i), (&mut outputs, to + i))?;
             }
         }
-        Ok(outputs.into_iter().map(Value::from).collect())
+        Ok(outputs.into_iter().map(Value::from))
     }))
 }
 
@@ -149,12 +157,13 @@ fn computed_elements(body: &ScalarBody, count: usize) -> Result<Vec<Element>> {
 fn update_element(
     context: &mut Context,
     body: &ScalarBody,
-    (updates, from): (&[Tensor], usize),
+    (updates, from): (&[Spare], usize),
     (outputs, to): (&mut [Tensor], usize),
 ) -> Result<()> {
-    let items = outputs.iter().map(|output| output.item(to)).chain(updates.iter().map(|update| update.item(from)));
-    let results = body.run_on(context, items)?;
-    outputs.iter_mut().zip(tensors(&results)?).for_each(|(output, result)| output.put(to, result.bytes()));
-    context.recycle(results);
-    Ok(())
+    context.with_spare_values(|context, values| {
+        body.pass(context, outputs.iter().map(|output| output.item(to)), values)?;
+        body.pass(context, updates.iter().map(|update| update.item(from)), values)?;
+        body.run(context, values)?;
+        put_all(values, outputs, to)
+    })
 }

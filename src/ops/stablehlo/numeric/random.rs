@@ -38,7 +38,7 @@ fn rng(op: &mut Prepare) -> Result<Step> {
         let generator = Seeds::default().generator(context);
         if is_discrete {
             fill_integers(generator, a, b, &mut result)?;
-            return Ok(vec![result.into()]);
+            return Ok([result.into()]);
         }
         let a = a.get(0).to_f64();
         let b = b.get(0).to_f64();
@@ -50,7 +50,7 @@ fn rng(op: &mut Prepare) -> Result<Step> {
         } else {
             result.assign(numbers.map(|z| a + b * z));
         }
-        Ok(vec![result.into()])
+        Ok([result.into()])
     }))
 }
 

@@ -35,7 +35,7 @@ fn map(op: &mut Prepare) -> Result<Step> {
         for (position, item) in out.bytes_mut().chunks_exact_mut(result.dtype().width()).enumerate() {
             body.apply(context, inputs.iter().map(|input| input.item(position)), item)?;
         }
-        Ok(vec![out.into()])
+        Ok([out.into()])
     }))
 }
 
@@ -119,6 +119,6 @@ fn scan(op: &mut Prepare) -> Result<Step> {
             None => stacked(&ty.spec().ok_or_else(|| invalid!("an empty scan needs a static type, found {ty}"))?)
                 .map(Value::from),
         });
-        finished.chain(carries.into_iter().map(Ok)).collect()
+        finished.chain(carries.into_iter().map(Ok)).collect::<Result<Vec<_>>>()
     }))
 }

@@ -14,10 +14,10 @@ use crate::eval::op::{Bridge, FoldRows, Inputs, Numerics, OpDef, Prepare, Prepar
 use crate::ops::common::reduction::explain::{slides_across, terms, trace_fold, trace_terms};
 use crate::ops::common::window::{WindowLists, fold_windows, output_shape, padding_attribute, padding_pairs};
 use crate::ops::domains;
-use crate::ops::stablehlo::body::{ScalarBody, Term, common_shape, keys, order_of, tensors};
+use crate::ops::stablehlo::body::{Keys, ScalarBody, Term, common_shape, order_of, put_all, tensors};
 use crate::ops::stablehlo::rules::NARROW_SUMS;
 use crate::ops::tfl::stablehlo_builtins;
-use crate::tensor::{Element, Spec, check_memory};
+use crate::tensor::{Element, Few, Spec, check_memory};
 use crate::{Result, Tensor, Value};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -137,39 +137,47 @@ impl Reducer {
     fn general(self, slides: &[Slide], results: Vec<Spec>) -> Step {
         let window = Window::new(slides);
         if let Some(orders) = self.arg_extreme() {
+            let key_specs = [Keys::spec(&self.inputs[0]), Keys::spec(&self.body.results[0])];
             return Step::kernel(move |inputs, outputs| {
-                arg_extreme(&window, orders, [0, 1, 2, 3].map(|position| &inputs[position]), outputs)
+                let operands = [0, 1, 2, 3].map(|position| &inputs[position]);
+                let keys =
+                    |position: usize| Keys::new(orders[position % 2], operands[position], &key_specs[position / 2]);
+                let keys = [keys(0)?, keys(1)?, keys(2)?, keys(3)?];
+                arg_extreme(&window, orders[0], keys.each_ref().map(Keys::as_slice), operands, outputs);
+                Ok(())
             });
         }
         Step::general(move |context, operands| {
-            let mut outputs = results.iter().map(|spec| context.tensor(spec)).collect::<Result<Vec<_>>>()?;
+            let mut outputs = results.iter().map(|spec| context.tensor(spec)).collect::<Result<Few<_>>>()?;
             for pixel in 0..results[0].len() {
-                let accumulators = self.run(context, &window, pixel, operands)?;
-                for (output, accumulator) in outputs.iter_mut().zip(tensors(&accumulators)?) {
-                    output.put(pixel, accumulator.bytes());
-                }
-                context.recycle(accumulators);
+                context.with_spare_values(|context, accumulators| {
+                    self.run(context, &window, pixel, operands, accumulators)?;
+                    put_all(accumulators, &mut outputs, pixel)
+                })?;
             }
-            Ok(outputs.into_iter().map(Value::from).collect())
+            Ok(outputs.into_iter().map(Value::from))
         })
     }
 
-    fn run(&self, context: &mut Context, window: &Window, pixel: usize, operands: &[Value]) -> Result<Vec<Value>> {
+    fn run(
+        &self,
+        context: &mut Context,
+        window: &Window,
+        pixel: usize,
+        operands: &[Value],
+        accumulators: &mut Vec<Value>,
+    ) -> Result<()> {
         let count = self.inputs.len();
         let inputs = tensors(&operands[..count])?;
         let starts = &operands[count..2 * count];
-        let mut accumulators = starts.to_vec();
-        window.try_taps(pixel, |tap| -> Result<()> {
-            for (position, (input, start)) in inputs.iter().zip(starts).enumerate() {
-                accumulators.push(match tap {
-                    Some(at) => self.body.argument(context, position, input.item(at))?,
-                    None => start.clone(),
-                });
+        accumulators.extend_from_slice(starts);
+        window.try_taps(pixel, |tap| {
+            match tap {
+                Some(at) => self.body.pass(context, inputs.iter().map(|input| input.item(at)), accumulators)?,
+                None => accumulators.extend_from_slice(starts),
             }
-            accumulators = self.body.run(context, std::mem::take(&mut accumulators))?;
-            Ok(())
-        })?;
-        Ok(accumulators)
+            self.body.run(context, accumulators)
+        })
     }
 }
 
@@ -209,16 +217,14 @@ fn explainer(
 }
 
 /// [`Term::arg_extreme`] on sort keys. The operands are the values, the indices, and the initial value of each.
-fn arg_extreme(window: &Window, orders: [Order; 2], operands: [&Tensor; 4], outputs: &mut [Tensor]) -> Result<()> {
-    let keys = operands.iter().zip(orders.iter().cycle()).map(|(operand, order)| keys(*order, operand));
-    let keys = keys.collect::<Result<Vec<_>>>()?;
+fn arg_extreme(window: &Window, order: Order, keys: [&[u64]; 4], operands: [&Tensor; 4], outputs: &mut [Tensor]) {
     let key = |side: usize, tap: Option<usize>| tap.map_or(keys[side + 2][0], |at| keys[side][at]);
     for pixel in 0..outputs[0].len() {
         let [mut value, mut index] = [None, None];
         window.for_each_tap(pixel, |tap| {
             let current = key(0, value);
             let next = key(0, tap);
-            if current >= next && !orders[0].is_nan(current) {
+            if current >= next && !order.is_nan(current) {
                 value = tap;
                 if current > next || key(1, index) >= key(1, tap) {
                     index = tap;
@@ -229,7 +235,6 @@ fn arg_extreme(window: &Window, orders: [Order; 2], operands: [&Tensor; 4], outp
             outputs[side].put(pixel, tap.map_or(operands[side + 2].bytes(), |at| operands[side].item(at)));
         }
     }
-    Ok(())
 }
 
 fn reduce(op: &mut Prepare) -> Result<Step> {

@@ -1,6 +1,7 @@
 //! `select_and_scatter`.
 
 use kernels::reduction::{Along, Fold, Window};
+use kernels::scratch::Scratch;
 
 use crate::Result;
 use crate::error::ensure;
@@ -48,24 +49,30 @@ fn scatter_promoted(op: &mut Prepare) -> Result<Step> {
         let source = operands[1];
         let start = operands[2].bytes();
         let mut out = context.tensor(&result)?;
-        let mut covered = Vec::new();
-        let mut sum = start.to_vec();
+        let sum = &mut *Scratch::new(start.len());
         out.fill(start);
         for pixel in 0..source.len() {
-            covered.clear();
-            window.covered(pixel, &mut |run| covered.push(run));
-            let mut candidates = covered.iter().cloned().flatten();
-            let Some(first) = candidates.next() else { continue };
-            let pick = |chosen, next| keeps(context, [chosen, next]).map(|keeps| if keeps { chosen } else { next });
-            let chosen = candidates.try_fold(first, pick)?;
+            let mut chosen = Ok(None);
+            window.covered(pixel, &mut |run| {
+                for next in run {
+                    chosen = match chosen {
+                        Ok(None) => Ok(Some(next)),
+                        Ok(Some(so_far)) => {
+                            keeps(context, [so_far, next]).map(|keeps| Some(if keeps { so_far } else { next }))
+                        }
+                        Err(_) => return,
+                    };
+                }
+            });
+            let Some(chosen) = chosen? else { continue };
             // The reference starts from the initial value again for each source element (`reference/Ops.cpp`).
             sum.copy_from_slice(start);
             for term in [source.item(pixel), out.item(chosen)] {
-                accumulate(context, &scatter, fold.as_ref(), &mut sum, term)?;
+                accumulate(context, &scatter, fold.as_ref(), sum, term)?;
             }
-            out.put(chosen, &sum);
+            out.put(chosen, sum);
         }
-        Ok(vec![out.into()])
+        Ok([out.into()])
     }))
 }
 
@@ -76,7 +83,11 @@ fn accumulate(
     sum: &mut [u8],
     term: &[u8],
 ) -> Result<()> {
-    let Some(fold) = fold else { return body.apply(context, [&*sum.to_vec(), term], sum) };
-    fold.apply(Along::Columns, term, sum);
-    Ok(())
+    if let Some(fold) = fold {
+        fold.apply(Along::Columns, term, sum);
+        return Ok(());
+    }
+    let so_far = &mut *Scratch::new(sum.len());
+    so_far.copy_from_slice(sum);
+    body.apply(context, [&*so_far, term], sum)
 }

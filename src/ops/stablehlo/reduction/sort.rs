@@ -1,6 +1,7 @@
 //! `sort`, and the ops that keep only the start of a sorted line. Every sort is stable.
 
 use kernels::reduction::{Lines, Nan, least_in_line, merge_sort};
+use kernels::scratch::Scratch;
 
 use crate::error::{ensure, invalid};
 use crate::eval::Leeway;
@@ -8,7 +9,7 @@ use crate::eval::op::{Numerics, OpDef, Prepare, Record, Step, wrap_axis};
 use crate::ir::{Attributes, Op};
 use crate::ops::common::reduction::rank::TopK;
 use crate::ops::stablehlo::body::{Comparator, ScalarBody, common_shape, tensors};
-use crate::tensor::Spec;
+use crate::tensor::{Few, Spec};
 use crate::{DType, Result, Value};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -96,7 +97,7 @@ fn sorted(op: &mut Prepare, inputs: &[Spec], body: ScalarBody, sorting: Sorting)
     let results = inputs.iter().map(|input| op.result_with(&shape, input.element())).collect::<Result<Vec<_>>>()?;
     Ok(Step::general(move |context, operands| {
         let inputs = tensors(&operands[..results.len()])?;
-        let mut outputs = results.iter().map(|spec| context.tensor(spec)).collect::<Result<Vec<_>>>()?;
+        let mut outputs = results.iter().map(|spec| context.tensor(spec)).collect::<Result<Few<_>>>()?;
         let wanted = if context.is_observed() { count } else { used };
         if wanted < count {
             for (input, output) in inputs.iter().zip(&mut outputs) {
@@ -105,30 +106,28 @@ fn sorted(op: &mut Prepare, inputs: &[Spec], body: ScalarBody, sorting: Sorting)
         }
         let ranks = if reverses_ties { None } else { comparator.ranks(&inputs)? };
         let before = if ranks.is_none() { Some(comparator.on(&inputs)?) } else { None };
-        let [mut order, mut spare] = [Vec::new(), Vec::new()];
-        let mut ranked = Vec::new();
+        let order = &mut *Scratch::new(if ranks.is_some() { wanted } else { lines.length });
         for line in 0..results[0].len() / count.max(1) {
-            order.clear();
             if let Some(ranks) = &ranks {
-                least_in_line(ranks, lines, line, wanted, &mut ranked);
+                least_in_line(ranks.as_slice(), lines, line, order);
                 let first = lines.position(line, 0);
-                order.extend(ranked.iter().map(|&(_, index)| first + index * lines.inner));
+                order.iter_mut().for_each(|index| *index = first + *index * lines.inner);
             } else if let Some(before) = &before {
-                order.extend(lines.positions(line));
+                order.iter_mut().zip(lines.positions(line)).for_each(|(slot, position)| *slot = position);
                 if reverses_ties {
                     order.reverse();
                 }
-                merge_sort(&mut order, &mut spare, &mut |lhs, rhs| before(context, [lhs, rhs]))?;
+                merge_sort(order, &mut |lhs, rhs| before(context, [lhs, rhs]))?;
             }
             for (input, output) in inputs.iter().zip(&mut outputs) {
                 let width = input.dtype().width();
                 let out = output.bytes_mut();
-                for (to, &from) in kept.positions(line).zip(&order) {
+                for (to, &from) in kept.positions(line).zip(&*order) {
                     out[to * width..][..width].copy_from_slice(input.item(from));
                 }
             }
         }
-        Ok(outputs.into_iter().map(Value::from).collect())
+        Ok(outputs.into_iter().map(Value::from))
     }))
 }
 

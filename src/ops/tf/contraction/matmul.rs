@@ -93,6 +93,6 @@ fn batch_matmul(op: &mut Prepare, broadcasts: bool) -> Result<Step> {
     let kernel = dot.kernel(op, Factors { weights: None, ..Factors::of(op, [0, 1], sum)? })?;
 
     Ok(Step::kernel(move |inputs, outputs| {
-        kernel(&conjugates[0].apply(&inputs[0])?, &conjugates[1].apply(&inputs[1])?, &mut outputs[0])
+        kernel(&*conjugates[0].apply(&inputs[0])?, &*conjugates[1].apply(&inputs[1])?, &mut outputs[0])
     }))
 }

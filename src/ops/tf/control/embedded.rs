@@ -67,7 +67,7 @@ fn xla_call_module(op: &mut Prepare) -> Result<Step> {
             }
         });
         let arguments = supplied.chain(operands.iter().cloned().map(Ok)).collect::<Result<Vec<_>>>()?;
-        Ok(body.run(context, &arguments)?.into_iter().skip(tokens).collect())
+        Ok(body.run(context, &arguments)?.into_iter().skip(tokens))
     }))
 }
 

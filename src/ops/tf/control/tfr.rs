@@ -186,7 +186,11 @@ fn decompose(op: &mut Prepare) -> Result<Step> {
             results.len(),
             declared.len()
         );
-        results.into_iter().zip(&declared).map(|(value, ty)| retype(context, value.clone(), ty)).collect()
+        results
+            .into_iter()
+            .zip(&declared)
+            .map(|(value, ty)| retype(context, value.clone(), ty))
+            .collect::<Result<Vec<_>>>()
     }))
 }
 

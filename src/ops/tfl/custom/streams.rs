@@ -87,7 +87,7 @@ impl Streams {
                 Some(state) => state.as_mut_slice().copy_from_slice(&states[0]),
                 None => {}
             }
-            Ok(results.into_iter().map(Value::from).collect())
+            Ok(results.into_iter().map(Value::from))
         })
     }
 }
