@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::Arc;
 
 use kernels::float::{BF16, F16};
 use kernels::simd::Isa;
@@ -24,6 +25,8 @@ type Arrays = BTreeMap<String, Vec<u8>>;
 struct Case {
     source: PathBuf,
     text: String,
+    /// The arguments and the results of all the cases of the source.
+    recorded: Arc<Arrays>,
 }
 
 impl Case {
@@ -77,19 +80,22 @@ impl Case {
 
     fn compare(&self, scratch: &Path, isa: Isa, profile: Option<&str>) -> Result<()> {
         let name = self.get("like").or(self.get("case")).ok_or("expected `case: NAME`")?;
-        let recorded = |part: &str| read_npz(&self.source.with_extension("npz"), &format!("{name}/{part}/"));
+        let recorded = |part: &str| -> Arrays {
+            let prefix = format!("{name}/{part}/");
+            self.recorded.iter().filter_map(|(key, npy)| Some((key.strip_prefix(&prefix)?.into(), npy.clone()))).collect()
+        };
         let mut goldbit = self.goldbit("run", scratch)?;
         for step in 0..self.get("steps").unwrap_or("1").parse()? {
             let path = scratch.join(format!("step{step}.npz"));
-            write_npz(&path, &recorded(&format!("step{step}"))?)?;
+            write_npz(&path, &recorded(&format!("step{step}")))?;
             goldbit.arg("--inputs").arg(path);
         }
         let output = scratch.join("results.npz");
         goldbit.args(profile.map(|profile| format!("--profile={profile}"))).arg("--output").arg(&output);
         expect_exit(&goldbit.env("GOLDBIT_ISA", isa.name()).output()?, 0, self.get("warning").unwrap_or(""))?;
 
-        let actual = read_npz(&output, "")?;
-        let expected = recorded(profile.unwrap_or("default"))?;
+        let actual = read_npz(&output)?;
+        let expected = recorded(profile.unwrap_or("default"));
         if expected.is_empty() || !actual.keys().eq(expected.keys()) {
             return Err(format!("results {:?}, recorded {:?}", actual.keys(), expected.keys()).into());
         }
@@ -108,15 +114,13 @@ fn expect_exit(output: &Output, status: i32, text: &str) -> Result<()> {
     Err(format!("expected status {status} and {text:?}, found {}: {said}", output.status).into())
 }
 
-/// The entries whose names start with `prefix`, without it.
-fn read_npz(path: &Path, prefix: &str) -> Result<Arrays> {
+fn read_npz(path: &Path) -> Result<Arrays> {
     let mut archive = zip::ZipArchive::new(File::open(path)?)?;
     let mut arrays = Arrays::new();
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index)?;
-        if let Some(name) = str::from_utf8(entry.name_raw())?.strip_prefix(prefix).map(String::from) {
-            entry.read_to_end(arrays.entry(name).or_default())?;
-        }
+        let name = str::from_utf8(entry.name_raw())?.into();
+        entry.read_to_end(arrays.entry(name).or_default())?;
     }
     Ok(arrays)
 }
@@ -175,8 +179,10 @@ fn main() -> Result<()> {
     for entry in walkdir::WalkDir::new(&root).sort_by_file_name() {
         let source = entry?.into_path();
         if source.extension().is_some_and(|extension| extension == "mlir") {
+            let archive = source.with_extension("npz");
+            let recorded = Arc::new(if archive.exists() { read_npz(&archive)? } else { Arrays::new() });
             for text in fs::read_to_string(&source)?.split("\n// -----\n") {
-                let case = Case { source: source.clone(), text: text.into() };
+                let case = Case { source: source.clone(), text: text.into(), recorded: recorded.clone() };
                 let name = format!(
                     "{}::{}",
                     source.strip_prefix(&root)?.with_extension("").display(),

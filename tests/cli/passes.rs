@@ -253,12 +253,14 @@ fn program(element: &'static str, ops: &[[usize; 4]]) -> String {
 
 /// Its bytes make numbers of moderate size and of both signs.
 pub(crate) fn argument(shape: &[usize], dtype: DType, seed: usize) -> Value {
+    const PERIOD: usize = 23;
     let element = |at: usize| {
-        let bits = (((seed + 7 * at + shape.len()) % 23) as f32 * 0.37 - 4.0).to_le_bytes();
+        let bits = (((seed + 7 * at + shape.len()) % PERIOD) as f32 * 0.37 - 4.0).to_le_bytes();
         if dtype.width() == 1 { vec![(bits[1] as i8 >> 3) as u8] } else { bits[4 - dtype.width()..].to_vec() }
     };
-    let bytes: Vec<u8> = (0..shape.iter().product()).flat_map(element).collect();
-    Tensor::from_bytes(shape, dtype, &bytes).unwrap().into()
+    let len: usize = shape.iter().product();
+    let bytes = (0..PERIOD).flat_map(element).collect::<Vec<u8>>().repeat(len.div_ceil(PERIOD));
+    Tensor::from_bytes(shape, dtype, &bytes[..len * dtype.width()]).unwrap().into()
 }
 
 pub(crate) fn load(text: &str) -> EntryPoint {
