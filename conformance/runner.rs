@@ -82,7 +82,10 @@ impl Case {
         let name = self.get("like").or(self.get("case")).ok_or("expected `case: NAME`")?;
         let recorded = |part: &str| -> Arrays {
             let prefix = format!("{name}/{part}/");
-            self.recorded.iter().filter_map(|(key, npy)| Some((key.strip_prefix(&prefix)?.into(), npy.clone()))).collect()
+            self.recorded
+                .iter()
+                .filter_map(|(key, npy)| Some((key.strip_prefix(&prefix)?.into(), npy.clone())))
+                .collect()
         };
         let mut goldbit = self.goldbit("run", scratch)?;
         for step in 0..self.get("steps").unwrap_or("1").parse()? {

@@ -9,10 +9,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 /// The cycles of work that pay for handing a piece to another thread.
-pub(crate) const GRAIN: usize = 8_000;
+pub(crate) const GRAIN: usize = 4_000;
 
-/// How long a thread looks for work, or for the end of the others', before it may sleep.
-const PATIENCE: Duration = Duration::from_micros(500);
+/// How often a thread looks for work, or for the end of the others', before it may sleep: about a millisecond. Time that
+/// it spends waiting for a core does not count, so that the system sees it busy and gives it one of its own.
+const PATIENCE: u32 = 20_000;
 
 /// A worker goes back to its pool this often, where it may have work of its own to finish.
 const LONGEST_WATCH: Duration = Duration::from_millis(20);
@@ -89,9 +90,8 @@ fn together(threads: usize, work: &(dyn Fn(usize) + Sync)) {
     };
     let lead = || {
         work(0);
-        let start = Instant::now();
-        while working.load(Ordering::Relaxed) > 0 && start.elapsed() < PATIENCE {
-            std::thread::yield_now();
+        for attempt in (1..PATIENCE).take_while(|_| working.load(Ordering::Relaxed) > 0) {
+            pause(attempt);
         }
     };
     let was_engaged = IS_ENGAGED.replace(true);
@@ -122,13 +122,25 @@ fn stay_awake() {
         return;
     }
     let start = Instant::now();
-    let mut last_job = start;
-    while last_job.elapsed() < PATIENCE && start.elapsed() < LONGEST_WATCH {
-        if rayon::yield_now() == Some(rayon::Yield::Executed) {
-            last_job = Instant::now();
+    let mut attempt = 0;
+    while attempt < PATIENCE {
+        if rayon::yield_now() != Some(rayon::Yield::Executed) {
+            attempt += 1;
+            pause(attempt);
+        } else if start.elapsed() < LONGEST_WATCH {
+            attempt = 0;
         } else {
-            std::thread::yield_now();
+            break;
         }
     }
     IS_ENGAGED.set(false);
+}
+
+/// A call to the system takes longer than a hand-over, so only every few microseconds is the core offered to others.
+fn pause(attempt: u32) {
+    if attempt.is_multiple_of(64) {
+        std::thread::yield_now();
+    } else {
+        std::hint::spin_loop();
+    }
 }

@@ -21,6 +21,12 @@ const BLOCK_DEPTH: usize = 512;
 /// The weights of a block, which stays in the second cache beside the rows that pass by.
 const BLOCK_LEN: usize = 32 << 10;
 
+/// The columns of the widest tile.
+const TILE_COLUMNS: usize = 4 * PANEL;
+
+/// A thread packs all the weights for each piece of rows, so a piece has this many unless there are too few.
+const PIECE_ROWS: usize = 256;
+
 /// `out[row, column] = Σ lhs[row, k] · rhs[k, column]`. The length of `out` gives the number of rows.
 pub fn matmul(lhs: &[f32], rhs: Floats, layout: Layout, epilogue: Epilogue, out: &mut [f32]) {
     matmul_on(Isa::active(), lhs, rhs, layout, epilogue, out);
@@ -43,7 +49,7 @@ pub(super) fn matmul_on(isa: Isa, lhs: &[f32], rhs: Floats, layout: Layout, epil
     }
 }
 
-/// Cuts the longer side of the result among the threads.
+/// Cuts the result among the threads: into several pieces for each where it can, since cores are seldom equally free.
 fn share<D: Widening>(isa: Isa, lhs: &[f32], rhs: Matrix<D>, epilogue: Epilogue, out: &mut [f32]) {
     let Layout { depth, columns, .. } = rhs.layout;
     let rows = out.len() / columns;
@@ -53,16 +59,16 @@ fn share<D: Widening>(isa: Isa, lhs: &[f32], rhs: Matrix<D>, epilogue: Epilogue,
     if threads == 1 {
         return multiply(isa, lhs, rhs, epilogue, out);
     }
-    if rows >= columns {
-        // Each piece packs all of the weights, so a thread gets only one.
-        let rows = rows.div_ceil(threads);
+    let is_wide = columns >= 2 * threads * TILE_COLUMNS;
+    if rows >= 2 * threads * PIECE_ROWS || (rows >= columns && !is_wide) {
+        let rows = rows.div_ceil(threads).min(PIECE_ROWS);
         return split(out, rows * columns, cycles, &|piece, out| {
             multiply(isa, &lhs[piece * rows * depth..], rhs, epilogue, out);
         });
     }
     let out = Mutex::new(out);
     let lock = || out.lock().unwrap_or_else(PoisonError::into_inner);
-    split_range(columns, PANEL, cycles, &|part| {
+    split_range(columns, if is_wide { TILE_COLUMNS } else { PANEL }, cycles, &|part| {
         let sums = &mut *Scratch::new(rows * part.len());
         if epilogue.accumulate {
             for (sums, row) in sums.chunks_exact_mut(part.len()).zip(lock().chunks_exact(columns)) {
@@ -108,7 +114,7 @@ fn add_products<D: Widening>(isa: Isa, vector: &[f32], rhs: Matrix<D>, sums: &mu
 fn multiply_blocks<D: Widening>(isa: Isa, lhs: &[f32], rhs: Matrix<D>, epilogue: Epilogue, out: &mut [f32]) {
     let Layout { depth, columns, .. } = rhs.layout;
     let block_depth = even_share(depth, BLOCK_DEPTH, 8);
-    let block_columns = even_share(columns, BLOCK_LEN / block_depth, 4 * PANEL);
+    let block_columns = even_share(columns, BLOCK_LEN / block_depth, TILE_COLUMNS);
     let panels = &mut *Scratch::new(block_depth * block_columns.min(columns.next_multiple_of(PANEL)));
     let rows = Rows::matrix(out.len() / columns, depth);
     for column in (0..columns).step_by(block_columns) {
