@@ -351,7 +351,9 @@ fn work_that_is_cut_into_blocks_bands_and_threads() {
         check_narrow_product([5, 530, 400], [false, false], 6);
         check_noisy_blockwise_product([200, 2, 32, 20], 8, 7);
         check_noisy_blockwise_product([1, 20, 32, 700], 4, 8);
-        for geometry in [Geometry { groups: 96, ..windowed }, Geometry::matrix(201, 301, 70), sparse] {
+        for geometry in
+            [Geometry { groups: 96, ..windowed }, Geometry::matrix(201, 301, 70), Geometry::matrix(1, 301, 70), sparse]
+        {
             check_float_convolution(geometry, Direction::Forward, [true, false], 3);
             check_integer_convolution(geometry, Direction::Forward, 8, 4);
         }

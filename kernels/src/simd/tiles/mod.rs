@@ -6,15 +6,15 @@ use std::ops::Range;
 
 use self::tile::{Block, Lookahead, tiles};
 use super::gemm::PANEL_CACHE;
-use super::vector::Vector;
+use super::rescale::Rescaling;
 use crate::dense::task::{Form, OVERREAD, PANEL, Task, Terms, Weight};
 
 /// The arithmetic of a tile. [`Weight::STEP`] inputs take a lane, as does a sum.
-pub(super) trait Products: Vector {
+pub(super) trait Products: Rescaling {
     /// The panels that a tile spans.
     const PANELS: usize;
 
-    /// One step of the weights of [`Vector::LANES`] columns.
+    /// One step of the weights of a vector of columns.
     unsafe fn load_weights<W: Weight>(weights: *const W) -> Self;
 
     /// The wrapping product of integers.
@@ -48,6 +48,9 @@ pub(super) trait Products: Vector {
 }
 
 const MOST_ROWS: usize = 6;
+
+/// From this depth on, a panel is worth a tile of its own for one row.
+const LONG: usize = 256;
 
 /// The rows whose origins are tabulated at a time: whole tiles of any usual height.
 const ROW_BLOCK: usize = 48;
@@ -147,6 +150,12 @@ unsafe fn cut_columns<V: Products, W: Weight>(block: Block<W>, lookahead: &mut L
             let wide = end - (end - start) % (8 * V::LANES);
             tiles::<V, W, 1, 8>(&part(start..wide), lookahead);
             start = wide;
+        }
+        // It also uses each weight once, and memory gives one stream faster than several. Only integers can be summed
+        // in strands, as one panel at a time needs.
+        if const { V::PANELS > 1 && !matches!(W::FORM, Form::Floats) } && is_one_row && block.task.terms.depth() >= LONG
+        {
+            return tiles::<V, W, 1, 1>(&block, lookahead);
         }
         while start < end {
             let vectors = (end - start).div_ceil(V::LANES);

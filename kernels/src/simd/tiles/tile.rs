@@ -12,6 +12,9 @@ use crate::float::canonical_f32;
 
 pub(super) const MOST_INTEGER_DEPTHWISE_ROWS: usize = 4;
 
+/// The partial sums that keep a dot product from waiting for the one before it.
+const STRANDS: usize = 4;
+
 /// Some rows and columns of a task.
 pub(super) struct Block<'a, W: Weight> {
     pub task: &'a Task<'a, W>,
@@ -128,6 +131,12 @@ impl<W: Weight, const ROWS: usize, const VECTORS: usize> Tile<'_, W, ROWS, VECTO
             for &offset in offsets {
                 let mut at = offset;
                 let end = offset + run;
+                if const { ROWS * VECTORS == 1 && !matches!(W::FORM, Form::Floats) } {
+                    let steps = run / (STRANDS * W::STEP) * STRANDS;
+                    sums[0][0] = self.add_in_strands(sums[0][0], at, weights, steps);
+                    at += steps * W::STEP;
+                    weights = weights.add(steps * PANEL * W::STEP);
+                }
                 while at < end {
                     let loaded = self.load_weights::<V>(weights);
                     for row in 0..ROWS {
@@ -146,6 +155,23 @@ impl<W: Weight, const ROWS: usize, const VECTORS: usize> Tile<'_, W, ROWS, VECTO
             }
             lookahead.address = address;
             self.store(sums);
+        }
+    }
+
+    /// Adds some `steps` of the only row and vector, a multiple of [`STRANDS`].
+    #[inline(always)]
+    unsafe fn add_in_strands<V: Products>(&self, sum: V, at: usize, weights: *const W, steps: usize) -> V {
+        // SAFETY: see the type.
+        unsafe {
+            let mut strands = [V::splat(0); STRANDS];
+            for first in (0..steps).step_by(STRANDS) {
+                for strand in 0..STRANDS {
+                    let term = (first + strand) * W::STEP;
+                    let loaded = V::load_weights(weights.add(term * PANEL));
+                    strands[strand] = strands[strand].add_shared::<W>(self.inputs[0], at + term, loaded);
+                }
+            }
+            sum.add(strands[0].add(strands[1])).add(strands[2].add(strands[3]))
         }
     }
 
