@@ -22,8 +22,9 @@ pub(crate) struct Aligned<T> {
 }
 
 impl<T: Pod> Aligned<T> {
-    pub fn zeroed(len: usize) -> Aligned<T> {
-        Aligned { memory: Memory::zeroed(len * size_of::<T>()), len, item: PhantomData }
+    /// Zeroed.
+    pub fn for_weights(len: usize) -> Aligned<T> {
+        Aligned { memory: Memory::for_weights(len * size_of::<T>()), len, item: PhantomData }
     }
 
     #[inline(always)]

@@ -59,6 +59,7 @@ impl State {
         }
     }
 
+    #[inline]
     pub fn recycle(&mut self, value: Value) {
         match value {
             Value::Tensor(tensor) => self.pool.give(tensor),

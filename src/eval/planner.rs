@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use kernels::memory::Slabs;
+
 use super::draft::Draft;
 use super::machine::check_interrupt;
 use super::node::{Action, BlockPlan, FunctionPlan, Node, Origin, Slot, Unit};
@@ -64,6 +66,7 @@ pub(super) fn plan(unit: &Unit, index: usize, is_entry: bool) -> Result<Function
     let here = |error: Error| error.at(module.place(&function.location));
     let entry = function.entry().ok_or_else(|| here(unsupported!("@{} is declared without a body", function.name)))?;
 
+    let _slabs = Slabs::open();
     let mut draft = Draft::new(unit);
     let at = Instance::new(&mut draft, Origin { function: index, inlined_calls: 0, is_in_loop: false });
     let mut planner = Planner { draft, at, depth: 0, findings: Findings::default(), producers: HashMap::new() };

@@ -90,6 +90,7 @@ impl Type {
         if let Type::Tensor(tensor) = self { Some(tensor) } else { None }
     }
 
+    #[inline]
     pub fn element_type(&self) -> Option<&ElementType> {
         match self {
             Type::Tensor(tensor) => Some(&tensor.element),

@@ -91,6 +91,7 @@ impl Tensor {
     ///
     /// Handles are copied as bytes, so call this while the tensors that they came from still live. Becoming a
     /// [`Value`](crate::Value) does so, which covers the results of every step.
+    #[inline]
     pub(crate) fn hold_strings(&self) {
         if self.dtype() == DType::String {
             self.buffer.hold_strings(self.as_slice());
@@ -146,6 +147,7 @@ impl Tensor {
     }
 
     /// The little-endian elements in row-major order. For strings use [`Tensor::to_strings`].
+    #[inline]
     pub fn bytes(&self) -> &[u8] {
         &self.buffer.bytes()[..self.spec.byte_len()]
     }
@@ -191,6 +193,7 @@ impl Tensor {
     }
 
     /// See [`Tensor::as_mut_slice`].
+    #[inline]
     pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
         &mut Arc::make_mut(&mut self.buffer).bytes_mut()[..self.spec.byte_len()]
     }

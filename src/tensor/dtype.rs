@@ -79,6 +79,7 @@ impl DType {
     }
 
     /// The bytes that one element takes.
+    #[inline]
     pub fn width(self) -> usize {
         self.stored_kind().width()
     }

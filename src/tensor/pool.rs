@@ -31,15 +31,18 @@ impl Pool {
     /// How many buffers of one class are looked at, and so how many are worth keeping when the sizes vary.
     const DEPTH: usize = 256;
 
+    #[inline]
     fn class(bytes: usize) -> usize {
         bytes.div_ceil(size_of::<Line>()).next_power_of_two().trailing_zeros() as usize
     }
 
     /// A tensor whose contents are left over from another. The caller writes every element.
+    #[inline]
     pub fn take(&mut self, spec: &Spec) -> Result<Tensor> {
         Ok(Tensor { buffer: self.take_buffer(spec.byte_len(), spec)?, spec: spec.clone() })
     }
 
+    #[inline]
     fn take_buffer(&mut self, len: usize, purpose: &dyn Display) -> Result<Arc<Buffer>> {
         // The buffer that was used last is the likeliest to be in cache.
         let reused = self.free.iter_mut().skip(Pool::class(len)).take(3).find_map(|stack| {
@@ -76,10 +79,12 @@ impl Pool {
     }
 
     /// Keeps the tensor's buffer, if nothing else shares it.
+    #[inline]
     pub fn give(&mut self, tensor: Tensor) {
         self.give_buffer(tensor.buffer);
     }
 
+    #[inline]
     fn give_buffer(&mut self, mut buffer: Arc<Buffer>) {
         // A buffer of strings would keep them alive.
         if Arc::strong_count(&buffer) > 1 || buffer.holds_strings() {

@@ -23,6 +23,7 @@ impl Element {
 }
 
 impl PartialEq for Element {
+    #[inline]
     fn eq(&self, other: &Element) -> bool {
         self.dtype == other.dtype
             && match (&self.quant, &other.quant) {
@@ -60,6 +61,7 @@ pub(crate) struct Spec(Arc<Parts>);
 #[derive(Debug, PartialEq)]
 struct Parts {
     len: usize,
+    byte_len: usize,
     shape: Vec<usize>,
     element: Element,
 }
@@ -68,7 +70,9 @@ impl Spec {
     pub fn new(shape: impl Into<Vec<usize>>, element: impl Into<Element>) -> Spec {
         let shape = shape.into();
         let len = shape.iter().fold(1usize, |len, &size| len.saturating_mul(size));
-        Spec(Arc::new(Parts { len, shape, element: element.into() }))
+        let element = element.into();
+        let byte_len = len.saturating_mul(element.dtype.width());
+        Spec(Arc::new(Parts { len, byte_len, shape, element }))
     }
 
     pub fn shape(&self) -> &[usize] {
@@ -94,7 +98,7 @@ impl Spec {
     }
 
     pub fn byte_len(&self) -> usize {
-        self.len().saturating_mul(self.dtype().width())
+        self.0.byte_len
     }
 
     pub fn element(&self) -> &Element {

@@ -193,7 +193,7 @@ impl Nibbles {
             planes: if is_int4 { 1 } else { 2 },
         };
         let block_count = columns.div_ceil(PANEL) * shape.blocks;
-        let mut planes = Aligned::zeroed(block_count * shape.chunks * shape.planes * size_of::<Plane>());
+        let mut planes = Aligned::for_weights(block_count * shape.chunks * shape.planes * size_of::<Plane>());
         let mut packed_scales = vec![[0.0; PANEL]; block_count];
         for (index, (weights, &scale)) in weights.chunks_exact(block).zip(scales).enumerate() {
             let column = index / shape.blocks;

@@ -97,7 +97,7 @@ pub(super) struct Packed<W> {
 
 impl<W: Weight> Packed<W> {
     pub fn new(values: &[W], layout: Layout, cut: Cut) -> Packed<W> {
-        let mut packed = Aligned::zeroed(cut.packed_len::<W>());
+        let mut packed = Aligned::for_weights(cut.packed_len::<W>());
         cut.pack(values, layout, packed.as_mut_slice());
         Packed { cut, values: packed }
     }

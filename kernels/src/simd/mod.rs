@@ -1,4 +1,4 @@
-//! Run-time choice of an instruction set. All `unsafe` code of the project lives under this module.
+//! Run-time choice of an instruction set. Beside `memory::slabs`, all `unsafe` code lives under this module.
 //!
 //! `tiles`, `nibbles`, `rescale` and `formula` are written once, over traits of a vector register. Each
 //! instruction set implements those in its folder, beside the kernels that only it has.

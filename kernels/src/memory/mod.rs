@@ -2,11 +2,16 @@
 //!
 //! A product that streams its weights crosses a small page every few dozen cycles, and waits for the page tables.
 
+#[allow(unsafe_code)]
+mod slabs;
+
 use std::alloc::{Layout, handle_alloc_error};
 use std::ops::{Deref, DerefMut, Range};
 
 use memmap2::MmapMut;
 
+use self::slabs::Piece;
+pub use self::slabs::Slabs;
 use crate::scratch::Line;
 
 const HUGE_PAGE: usize = 2 << 20;
@@ -22,6 +27,7 @@ enum Storage {
     Heap(Box<[Line]>),
     /// Pages of no file, and the part of them that is used.
     Pages(MmapMut, Range<usize>),
+    Piece(Piece),
 }
 
 impl Memory {
@@ -29,7 +35,8 @@ impl Memory {
     pub fn try_zeroed(len: usize) -> Option<Memory> {
         let lines = len.div_ceil(size_of::<Line>());
         if cfg!(target_os = "linux") && len >= LEAST_MAPPED {
-            return Memory::mapped(lines.checked_mul(size_of::<Line>())?);
+            let (pages, used) = huge_pages(lines.checked_mul(size_of::<Line>())?)?;
+            return Some(Memory(Storage::Pages(pages, used)));
         }
         bytemuck::try_zeroed_slice_box(lines).ok().map(|lines| Memory(Storage::Heap(lines)))
     }
@@ -40,14 +47,9 @@ impl Memory {
             .unwrap_or_else(|| handle_alloc_error(Layout::array::<u8>(len).unwrap_or(Layout::new::<Line>())))
     }
 
-    /// The pages around the used part are never touched, and so cost nothing.
-    fn mapped(len: usize) -> Option<Memory> {
-        let pages = MmapMut::map_anon(len.checked_add(HUGE_PAGE)?).ok()?;
-        let start = pages.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
-        // Where this is refused, small pages serve as well.
-        #[cfg(target_os = "linux")]
-        let _ = pages.advise_range(memmap2::Advice::HugePage, start, len / HUGE_PAGE * HUGE_PAGE);
-        Some(Memory(Storage::Pages(pages, start..start + len)))
+    /// [`Memory::zeroed`] for packed weights. See [`Slabs`].
+    pub(crate) fn for_weights(len: usize) -> Memory {
+        Piece::cut(len).map_or_else(|| Memory::zeroed(len), |piece| Memory(Storage::Piece(piece)))
     }
 
     pub fn copy_of(bytes: &[u8]) -> Memory {
@@ -55,6 +57,16 @@ impl Memory {
         memory[..bytes.len()].copy_from_slice(bytes);
         memory
     }
+}
+
+/// New pages, and `len` bytes of them that start a huge one. Those around are never touched, and so cost nothing.
+fn huge_pages(len: usize) -> Option<(MmapMut, Range<usize>)> {
+    let pages = MmapMut::map_anon(len.checked_add(HUGE_PAGE)?).ok()?;
+    let start = pages.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+    // Where this is refused, small pages serve as well.
+    #[cfg(target_os = "linux")]
+    let _ = pages.advise_range(memmap2::Advice::HugePage, start, len / HUGE_PAGE * HUGE_PAGE);
+    Some((pages, start..start + len))
 }
 
 impl Default for Memory {
@@ -78,6 +90,7 @@ impl Deref for Memory {
         match &self.0 {
             Storage::Heap(lines) => bytemuck::cast_slice(lines),
             Storage::Pages(pages, used) => &pages[used.clone()],
+            Storage::Piece(piece) => piece.as_slice(),
         }
     }
 }
@@ -88,6 +101,7 @@ impl DerefMut for Memory {
         match &mut self.0 {
             Storage::Heap(lines) => bytemuck::cast_slice_mut(lines),
             Storage::Pages(pages, used) => &mut pages[used.clone()],
+            Storage::Piece(piece) => piece.as_mut_slice(),
         }
     }
 }
