@@ -21,6 +21,9 @@ const BLOCK_DEPTH: usize = 512;
 /// The weights of a block, which stays in the second cache beside the rows that pass by.
 const BLOCK_LEN: usize = 32 << 10;
 
+/// The most weights that the second cache holds.
+const CACHED_LEN: usize = 256 << 10;
+
 /// The columns of the widest tile.
 const TILE_COLUMNS: usize = 4 * PANEL;
 
@@ -49,7 +52,7 @@ pub(super) fn matmul_on(isa: Isa, lhs: &[f32], rhs: Floats, layout: Layout, epil
     }
 }
 
-/// Cuts the result among the threads: into several pieces for each where it can, since cores are seldom equally free.
+/// Cuts the result among the threads, by rows or by columns.
 fn share<D: Widening>(isa: Isa, lhs: &[f32], rhs: Matrix<D>, epilogue: Epilogue, out: &mut [f32]) {
     let Layout { depth, columns, .. } = rhs.layout;
     let rows = out.len() / columns;
@@ -59,8 +62,8 @@ fn share<D: Widening>(isa: Isa, lhs: &[f32], rhs: Matrix<D>, epilogue: Epilogue,
     if threads == 1 {
         return multiply(isa, lhs, rhs, epilogue, out);
     }
-    let is_wide = columns >= 2 * threads * TILE_COLUMNS;
-    if rows >= 2 * threads * PIECE_ROWS || (rows >= columns && !is_wide) {
+    // The ops around are cut by rows too. That is worth packing the weights in each thread, while they fit its cache.
+    if rows >= columns || (rows >= 64 * threads && depth * columns <= CACHED_LEN) {
         let rows = rows.div_ceil(threads).min(PIECE_ROWS);
         return split(out, rows * columns, cycles, &|piece, out| {
             multiply(isa, &lhs[piece * rows * depth..], rhs, epilogue, out);
@@ -68,7 +71,7 @@ fn share<D: Widening>(isa: Isa, lhs: &[f32], rhs: Matrix<D>, epilogue: Epilogue,
     }
     let out = Mutex::new(out);
     let lock = || out.lock().unwrap_or_else(PoisonError::into_inner);
-    split_range(columns, if is_wide { TILE_COLUMNS } else { PANEL }, cycles, &|part| {
+    split_range(columns, PANEL, cycles, &|part| {
         let sums = &mut *Scratch::new(rows * part.len());
         if epilogue.accumulate {
             for (sums, row) in sums.chunks_exact_mut(part.len()).zip(lock().chunks_exact(columns)) {
