@@ -268,6 +268,25 @@ fn sweep(step: usize) {
     }
 }
 
+/// Some of the operands are those that the estimates leave open.
+#[test]
+fn a_last_partial_vector_has_the_same_bits_and_writes_no_further() {
+    use super::Transcendental::{Exp, Logistic, Tanh};
+    let x: Vec<f32> = (0..600).map(|i| [i as f32 / 70.0 - 4.0, -90.0, 0.01, 3.0, f32::NAN, -0.0][i % 6]).collect();
+    for (function, isa) in
+        [Exp, Tanh, Logistic].into_iter().flat_map(|f| Isa::available().into_iter().map(move |isa| (f, isa)))
+    {
+        for len in (0..34).chain([513, 599]) {
+            let [tuned, plain] = [isa, Isa::SCALAR].map(|isa| {
+                let mut out = vec![7f32; x.len()];
+                function.apply(isa, &x[..len], &mut out[..len]);
+                bytemuck::cast_vec::<f32, u32>(out)
+            });
+            assert!(tuned == plain, "{function:?} of {len} on {isa:?}");
+        }
+    }
+}
+
 #[test]
 fn a_sample_of_f32() {
     sweep(9973);

@@ -1,6 +1,7 @@
 //! The unary ops whose result has another type: `cast`, `bucketize`, and the parts of complex numbers.
 
 use kernels::elementwise::{Kind, conversion, tensorflow};
+use kernels::scratch::Scratch;
 
 use super::types::wrong_type;
 use super::unary::same_as;
@@ -48,9 +49,9 @@ fn cast(op: &mut Prepare) -> Result<Step> {
         let first = conversion(from, Kind::F32);
         let second = conversion(Kind::F32, to);
         return Ok(Step::unary(move |x, out| {
-            let mut singles = vec![0; 4 * x.len()];
-            first.apply([x.bytes()], &mut singles);
-            second.apply([&singles], out.bytes_mut());
+            let singles = &mut *Scratch::new(4 * x.len());
+            first.apply([x.bytes()], singles);
+            second.apply([singles], out.bytes_mut());
         }));
     }
     // A complex number is true if its real part is.
