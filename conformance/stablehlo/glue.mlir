@@ -433,3 +433,12 @@ ENTRY main {
   a = f32[2] parameter(0)
   ROOT b = f32[2] negate(a)
 }
+
+// -----
+// case: branch_between_blocks
+// error: 3 branches between blocks are not supported
+func.func @main(%a: tensor<2xf32>) -> tensor<2xf32> {
+  cf.br ^next(%a : tensor<2xf32>)
+^next(%b: tensor<2xf32>):
+  return %b : tensor<2xf32>
+}

@@ -58,7 +58,7 @@ impl OpTable for Table {
     /// A stub that the user asked for, the table's row, or the module's own `tfr` definition.
     fn lookup(&self, scope: Scope, name: &str) -> Result<&'static OpDef> {
         if matches!(name.split(' ').next(), Some("cf.br" | "cf.cond_br" | "cf.switch")) {
-            return Err(unsupported!("branches between blocks are not supported; lift them with --lift-cf-to-scf"));
+            return Err(unsupported!("branches between blocks are not supported"));
         }
         if Op::is_unread(name) {
             return Err(unsupported!("goldbit cannot read it; print it with --mlir-print-op-generic"));
