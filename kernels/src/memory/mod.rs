@@ -19,6 +19,9 @@ const HUGE_PAGE: usize = 2 << 20;
 /// Less than this comes from the allocator, which can hand it out again without asking the system.
 const LEAST_MAPPED: usize = 2 * HUGE_PAGE;
 
+/// The same under [`Slabs`]. The sources of packed weights would leave holes in the heap that nothing fills.
+const LEAST_RETURNED: usize = 128 << 10;
+
 #[derive(Debug)]
 pub struct Memory(Storage);
 
@@ -34,8 +37,11 @@ impl Memory {
     /// At least `len` bytes, unless the system has none.
     pub fn try_zeroed(len: usize) -> Option<Memory> {
         let lines = len.div_ceil(size_of::<Line>());
-        if cfg!(target_os = "linux") && len >= LEAST_MAPPED {
-            let (pages, used) = huge_pages(lines.checked_mul(size_of::<Line>())?)?;
+        let is_mapped = len >= LEAST_MAPPED || (len >= LEAST_RETURNED && Slabs::are_open());
+        if cfg!(target_os = "linux")
+            && is_mapped
+            && let Some((pages, used)) = huge_pages(lines.checked_mul(size_of::<Line>())?)
+        {
             return Some(Memory(Storage::Pages(pages, used)));
         }
         bytemuck::try_zeroed_slice_box(lines).ok().map(|lines| Memory(Storage::Heap(lines)))

@@ -25,6 +25,10 @@ impl Slabs {
     pub fn open() -> Slabs {
         Slabs(CURRENT.replace(Some(Cutter::default())))
     }
+
+    pub(super) fn are_open() -> bool {
+        CURRENT.with_borrow(Option::is_some)
+    }
 }
 
 impl Drop for Slabs {
