@@ -363,8 +363,13 @@ fn a_layer_of_tfl_runs_in_bands_with_the_maps_after_it() {
 fn a_convolution_reads_through_views() {
     let view = || (orders(3), 0..3usize, 1..3usize);
     check(
-        60,
-        (prop::sample::select(ELEMENTS), 1..3usize, view(), view()),
+        100,
+        (
+            prop::sample::select([ELEMENTS, &[(INT8, DType::I8), (OFFSET_INT8, DType::I8)]].concat()),
+            1..3usize,
+            view(),
+            view(),
+        ),
         |((element, dtype), groups, left, right)| {
             let mut lines = Lines::new(element);
             let input = lines.viewed(&[2, 9, 6], &left.0, [left.1, left.2]);
