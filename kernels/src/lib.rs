@@ -19,6 +19,7 @@ pub mod quantize;
 pub mod recurrent;
 pub mod reduction;
 pub mod requantize;
+pub mod reused;
 pub mod scratch;
 #[allow(unsafe_code)]
 pub mod simd;

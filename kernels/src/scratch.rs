@@ -1,4 +1,4 @@
-//! Memory aligned to cache lines: owned, or lent for a while by the thread.
+//! Memory aligned to cache lines, which the thread lends for a while.
 
 use std::cell::RefCell;
 use std::marker::PhantomData;
@@ -13,42 +13,21 @@ use crate::memory::Memory;
 #[repr(C, align(64))]
 pub struct Line([u8; 64]);
 
-/// A slice that starts at a cache line.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Aligned<T> {
-    memory: Memory,
-    len: usize,
-    item: PhantomData<T>,
-}
-
-impl<T: Pod> Aligned<T> {
-    /// Zeroed.
-    pub fn for_weights(len: usize) -> Aligned<T> {
-        Aligned { memory: Memory::for_weights(len * size_of::<T>()), len, item: PhantomData }
-    }
-
-    #[inline(always)]
-    pub fn as_slice(&self) -> &[T] {
-        bytemuck::cast_slice(&self.memory[..self.len * size_of::<T>()])
-    }
-
-    #[inline(always)]
-    pub fn as_mut_slice(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.memory[..self.len * size_of::<T>()])
-    }
-}
-
 thread_local! {
     static SPARE: RefCell<Vec<Memory>> = const { RefCell::new(Vec::new()) };
 }
 
 /// An aligned slice of stale values. The thread keeps its memory for the next call.
-pub struct Scratch<T>(Aligned<T>);
+pub struct Scratch<T> {
+    memory: Memory,
+    len: usize,
+    item: PhantomData<T>,
+}
 
 impl<T: Pod> Scratch<T> {
     #[inline]
     pub fn new(len: usize) -> Scratch<T> {
-        Scratch(Aligned { memory: borrow(len * size_of::<T>()), len, item: PhantomData })
+        Scratch { memory: borrow(len * size_of::<T>()), len, item: PhantomData }
     }
 }
 
@@ -74,14 +53,14 @@ impl<T: Pod> Deref for Scratch<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        self.0.as_slice()
+        bytemuck::cast_slice(&self.memory[..self.len * size_of::<T>()])
     }
 }
 
 impl<T: Pod> DerefMut for Scratch<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        self.0.as_mut_slice()
+        bytemuck::cast_slice_mut(&mut self.memory[..self.len * size_of::<T>()])
     }
 }
 
@@ -89,8 +68,8 @@ impl<T> Drop for Scratch<T> {
     #[inline]
     fn drop(&mut self) {
         const MOST_KEPT: usize = 64 << 20;
-        if (1..=MOST_KEPT).contains(&self.0.memory.len()) {
-            SPARE.with_borrow_mut(|spare| spare.push(std::mem::take(&mut self.0.memory)));
+        if (1..=MOST_KEPT).contains(&self.memory.len()) {
+            SPARE.with_borrow_mut(|spare| spare.push(std::mem::take(&mut self.memory)));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Indices and strides of row-major shapes, and walks over them.
 
+use crate::reused::Reused;
+
 /// Evaluates `$body` with the constant `$n` set to the width of an element in bytes.
 macro_rules! by_width {
     ($width:expr, $n:ident => $body:expr) => {
@@ -33,8 +35,8 @@ pub fn signed_strides(shape: &[usize]) -> Vec<isize> {
 }
 
 /// The coordinates of the element at row-major `position`.
-pub fn unravel(shape: &[usize], mut position: usize) -> Vec<usize> {
-    let mut index = vec![0; shape.len()];
+pub fn unravel(shape: &[usize], mut position: usize) -> Reused<usize> {
+    let mut index = Reused::filled(0, shape.len());
     for (coordinate, &size) in index.iter_mut().zip(shape).rev() {
         *coordinate = position % size.max(1);
         position /= size.max(1);
@@ -58,9 +60,9 @@ pub fn for_each_index(shape: &[usize], mut visit: impl FnMut(&[usize])) {
     if shape.contains(&0) {
         return;
     }
-    // The usual ranks need no allocation.
+    // The usual ranks fit the stack.
     let mut few = [0; 8];
-    let index = if let Some(index) = few.get_mut(..shape.len()) { index } else { &mut vec![0; shape.len()][..] };
+    let index = if let Some(index) = few.get_mut(..shape.len()) { index } else { &mut *Reused::filled(0, shape.len()) };
     loop {
         visit(index);
         let Some(axis) = (0..shape.len()).rfind(|&axis| index[axis] + 1 < shape[axis]) else { return };

@@ -153,6 +153,6 @@ pub struct Witness {
 impl Witness {
     pub(crate) fn at(expected: &Tensor, actual: &Tensor, position: usize) -> Witness {
         let [shown, other] = [expected, actual].map(|tensor| tensor.get(position).show(tensor.dtype()));
-        Witness { index: unravel(expected.shape(), position), expected: shown, actual: other }
+        Witness { index: unravel(expected.shape(), position).to_vec(), expected: shown, actual: other }
     }
 }

@@ -123,7 +123,7 @@ impl Finder {
             let tensors: Vec<_> = given.iter().map(|operand| operand.1).collect();
             let by_element = is_by_element(def.strided, &tensors, result);
             let (position, made, count) = self.made(&tensors, result, by_element)?;
-            let index = unravel(result.shape(), position);
+            let index = unravel(result.shape(), position).to_vec();
             let survey = |id, tensor: &Tensor, has_element: bool| {
                 Survey::new(site.value(id).path().to_string(), tensor, has_element.then_some(&index))
             };
@@ -148,7 +148,7 @@ impl Finder {
             let kind = classify(number)?;
             // An op of one operand may spread a NaN, as a softmax does.
             let is_passed_on = if by_element && (floating.len() > 1 || kind == NonFinite::Infinity) {
-                let index = unravel(result.shape(), position);
+                let index = unravel(result.shape(), position).to_vec();
                 let there = floating.iter().map(|operand| classify(element(operand, &index)));
                 self.passes_on(kind, &there.collect::<Vec<_>>())
             } else {

@@ -4,13 +4,13 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::machine::{Activation, Machine, State, check_interrupt};
+use super::machine::{Activation, CACHED_SHAPES, Machine, State, check_interrupt};
 use super::node::{Node, Unit};
-use super::op::Target;
+use super::op::{Inputs, Prepared, Target};
 use super::{Callee, Options, Value};
 use crate::error::{invalid, limit};
 use crate::ir::{Part, Route};
-use crate::tensor::Spec;
+use crate::tensor::{Element, Scalar, Spare, Spec};
 use crate::{Result, Tensor};
 
 pub(crate) struct Context<'c, 'm, 'a> {
@@ -32,13 +32,6 @@ impl<'c, 'm, 'a> Context<'c, 'm, 'a> {
     /// Says which of its bodies the op runs next, for the paths of their values.
     pub fn enter(&mut self, part: Part) {
         self.part = part;
-    }
-
-    /// Runs one of the op's regions, and returns the operands of its terminator.
-    pub fn region(&mut self, index: usize, arguments: &[Value]) -> Result<Vec<Value>> {
-        let mut values = arguments.to_vec();
-        self.run_region(index, &mut values)?;
-        Ok(values)
     }
 
     /// Runs a body on `values`, and replaces them by its results. It may overwrite those that nothing else shares.
@@ -85,6 +78,54 @@ impl<'c, 'm, 'a> Context<'c, 'm, 'a> {
         self.machine.state.pool.take(spec)
     }
 
+    /// A tensor in a reused buffer, as [`Tensor::from_values`] makes it.
+    pub fn tensor_of(&mut self, spec: &Spec, values: impl IntoIterator<Item = impl Into<Scalar>>) -> Result<Tensor> {
+        let mut tensor = self.zeros(spec)?;
+        tensor.assign(values);
+        Ok(tensor)
+    }
+
+    /// A tensor in a reused buffer, with all bits zero.
+    pub fn zeros(&mut self, spec: &Spec) -> Result<Tensor> {
+        let mut tensor = self.tensor(spec)?;
+        tensor.bytes_mut().fill(0);
+        Ok(tensor)
+    }
+
+    /// A tensor of rank 0 in a reused buffer.
+    pub fn scalar(&mut self, element: impl Into<Element>, value: impl Into<Scalar>) -> Result<Value> {
+        let spec = self.spec(&[], &element.into())?;
+        Ok(self.tensor_of(&spec, [value])?.into())
+    }
+
+    /// The tensor for good. The working space gets another buffer in its place.
+    pub fn keep(&mut self, spare: Spare) -> Result<Tensor> {
+        let mut kept = self.tensor(spare.spec())?;
+        spare.move_to(&mut kept);
+        Ok(kept)
+    }
+
+    /// A type that is only known while the op runs, checked against the limits.
+    pub fn spec(&mut self, shape: &[usize], element: &Element) -> Result<Spec> {
+        let known = self.machine.state.specs.entry(self.op_id()).or_default();
+        if let Some(spec) = known.iter().find(|spec| spec.shape() == shape && spec.element() == element) {
+            return Ok(spec.clone());
+        }
+        let spec = Spec::new(shape, element.clone());
+        spec.check()?;
+        if known.len() == CACHED_SHAPES {
+            known.remove(0);
+        }
+        known.push(spec.clone());
+        Ok(spec)
+    }
+
+    /// [`Prepared::run`] on the session's buffers.
+    pub(super) fn run_step(&mut self, step: &Prepared, inputs: &Inputs, results: &mut Vec<Value>) -> Result<()> {
+        let State { pool, outputs, .. } = &mut *self.machine.state;
+        step.run(inputs, pool, outputs, results)
+    }
+
     pub fn tuple(&mut self, items: &[Value]) -> Value {
         self.machine.state.tuple(items)
     }
@@ -111,9 +152,9 @@ impl<'c, 'm, 'a> Context<'c, 'm, 'a> {
     }
 
     /// Notes values that leave the program, so that they can be compared as results are.
-    pub fn send_out(&mut self, destination: &str, values: &[Value]) {
+    pub fn send_out<'v>(&mut self, destination: &str, values: impl IntoIterator<Item = &'v Value>) {
         if let Some(sent) = &mut self.machine.state.sent {
-            sent.push((destination.into(), Value::Tuple(values.into())));
+            sent.push((destination.into(), Value::Tuple(values.into_iter().cloned().collect())));
         }
     }
 
@@ -138,7 +179,7 @@ impl<'c, 'm, 'a> Context<'c, 'm, 'a> {
         Fork { unit: self.at.unit.clone(), state, depth: self.machine.depth }
     }
 
-    /// As [`Context::region`], but the region runs in the [`Fork`] that it is given, on any thread.
+    /// One of the op's regions, to run in the [`Fork`] that it is given, on any thread.
     pub fn detached_region(&self, index: usize) -> Result<impl Fn(&mut Fork, &[Value]) -> Result<Vec<Value>> + Sync> {
         let block = self.node.regions.get(index).ok_or_else(|| invalid!("region {index} is missing"))?;
         let Activation { unit, plan, frame, .. } = &*self.at;

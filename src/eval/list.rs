@@ -9,7 +9,7 @@ use crate::ir::{Dims, Type};
 use crate::tensor::Element;
 use crate::{DType, Tensor};
 
-/// A TensorList. It is a value: ops make changed copies.
+/// A TensorList. It is a value: no holder sees an op change it.
 #[derive(Debug)]
 pub struct List {
     pub(crate) element: Element,
@@ -37,6 +37,13 @@ impl List {
         let mut list = List::new(element, dims);
         list.items.extend(items.into_iter().map(Some));
         list.into()
+    }
+
+    /// The list to change: a copy, if anything else shares it.
+    pub(crate) fn make_mut(list: &mut Arc<List>) -> &mut List {
+        let list = Arc::make_mut(list);
+        list.contiguous.take();
+        list
     }
 
     /// The items; `None` where one was reserved and never set.

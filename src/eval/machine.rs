@@ -35,7 +35,9 @@ pub(super) struct State {
     pub spare: Vec<Vec<Value>>,
     /// Tuples that have died, and hold nothing.
     tuples: Vec<Arc<[Value]>>,
-    outputs: Vec<Tensor>,
+    pub outputs: Vec<Tensor>,
+    /// The last types that each op has made while it ran.
+    pub specs: FxHashMap<usize, Vec<Spec>>,
 }
 
 pub(super) fn check_interrupt(flag: &AtomicBool) -> Result<()> {
@@ -56,6 +58,7 @@ impl State {
             spare: Vec::new(),
             tuples: Vec::new(),
             outputs: Vec::new(),
+            specs: FxHashMap::default(),
         }
     }
 
@@ -118,8 +121,8 @@ pub(super) struct Activation<'a> {
     pub route: Option<Route>,
 }
 
-/// How many specializations of a deferred op are kept.
-const CACHED_SHAPES: usize = 8;
+/// How many shapes an op is kept ready for.
+pub(super) const CACHED_SHAPES: usize = 8;
 
 impl Machine<'_> {
     /// Runs the entry function, and puts its results in `results`.
@@ -230,17 +233,16 @@ impl Machine<'_> {
     fn step(&mut self, at: &mut Activation, node: &Node, prepared: &Prepared, results: &mut Vec<Value>) -> Result<()> {
         match &prepared.step {
             Step::Control(_, body) => {
-                results.extend(node.inputs.iter().map(|&slot| at.frame[slot].clone()));
-                if self.may_consume(at) {
-                    self.release(at, &node.consumed);
-                }
+                self.hand_over(at, node, results);
                 self.within(at, node, |context| body(context, results))?;
             }
             Step::General(body) => {
                 let mut operands = self.state.spare.pop().unwrap_or_default();
-                operands.extend(node.inputs.iter().map(|&slot| at.frame[slot].clone()));
-                self.within(at, node, |context| body(context, &operands, results))?;
-                operands.clear();
+                self.hand_over(at, node, &mut operands);
+                self.within(at, node, |context| body(context, &mut operands, results))?;
+                for operand in operands.drain(..) {
+                    self.state.recycle(operand);
+                }
                 self.state.spare.push(operands);
             }
             Step::Update(update) if self.may_consume(at) && self.is_writable(at, node, update) => {
@@ -264,6 +266,14 @@ impl Machine<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Appends the node's operands. The frame lets go of those that die with it.
+    fn hand_over(&mut self, at: &mut Activation, node: &Node, operands: &mut Vec<Value>) {
+        operands.extend(node.inputs.iter().map(|&slot| at.frame[slot].clone()));
+        if self.may_consume(at) {
+            self.release(at, &node.consumed);
+        }
     }
 
     /// Runs the body of a step that needs the session, as deep as the node was before its callers were inlined.

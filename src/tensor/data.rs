@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use kernels::movement::Indices;
+use kernels::reused::Reused;
 use ndarray::{ArrayViewD, IxDyn};
 use num_complex::Complex64;
 
@@ -264,11 +265,11 @@ impl Tensor {
     }
 
     /// The stored values, without dequantizing.
-    pub(crate) fn to_f64s(&self) -> Vec<f64> {
+    pub(crate) fn to_f64s(&self) -> Reused<f64> {
         self.values().map(Scalar::to_f64).collect()
     }
 
-    pub(crate) fn to_complexes(&self) -> Vec<Complex64> {
+    pub(crate) fn to_complexes(&self) -> Reused<Complex64> {
         self.values().map(Scalar::to_complex).collect()
     }
 
@@ -293,7 +294,7 @@ impl Tensor {
             None if self.dtype().is_complex() => {
                 self.values().flat_map(|value| <[f64; 2]>::from(value.parts())).collect()
             }
-            None => self.to_f64s(),
+            None => self.values().map(Scalar::to_f64).collect(),
         }
     }
 }

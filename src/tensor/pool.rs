@@ -9,7 +9,7 @@ use kernels::scratch::{Line, Scratch};
 use smallvec::SmallVec;
 
 use super::buffer::{Buffer, Contents};
-use super::{Budget, Spec, Tensor};
+use super::{Budget, Scalar, Spec, Tensor};
 use crate::Result;
 
 /// What debug builds fill a reused buffer with, so that a kernel cannot count on its contents.
@@ -134,6 +134,20 @@ impl Spare {
         let workspace = Budget::workspace().unwrap_or_default();
         let tensor = workspace.pool().take(spec)?;
         Ok(Spare { tensor: Some(tensor), workspace: Some(workspace) })
+    }
+
+    /// Converts each value as [`Scalar::write`] does. Elements past the last value are zero.
+    pub fn from_values(spec: &Spec, values: impl IntoIterator<Item = impl Into<Scalar>>) -> Result<Spare> {
+        let mut tensor = Spare::zeros(spec)?;
+        tensor.assign(values);
+        Ok(tensor)
+    }
+
+    /// All bits zero.
+    pub fn zeros(spec: &Spec) -> Result<Spare> {
+        let mut tensor = Spare::new(spec)?;
+        tensor.bytes_mut().fill(0);
+        Ok(tensor)
     }
 
     /// Gives `output` this tensor's bytes, and the session the buffer that `output` had.

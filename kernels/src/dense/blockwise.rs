@@ -7,7 +7,9 @@ use std::sync::{Mutex, PoisonError};
 use super::Epilogue;
 use super::hybrid::{RowQuantization, Scheme, quantize_row};
 use super::task::PANEL;
-use crate::scratch::{Aligned, Scratch};
+use crate::memory::Weights;
+use crate::reused::Reused;
+use crate::scratch::Scratch;
 use crate::simd::Isa;
 use crate::simd::gemm::{self, PANEL_CACHE};
 use crate::threads::{split, split_range};
@@ -58,7 +60,7 @@ pub struct BlockwiseProduct {
 }
 
 enum Method {
-    Plain { weights: Vec<i8>, scales: Vec<f32> },
+    Plain { weights: Reused<i8>, scales: Reused<f32> },
     Nibbles(Nibbles),
 }
 
@@ -69,7 +71,7 @@ impl BlockwiseProduct {
     }
 
     pub(super) fn on(isa: Isa, blocks: Blocks, scheme: Scheme) -> BlockwiseProduct {
-        let plain = || Method::Plain { weights: blocks.weights.to_vec(), scales: blocks.scales.to_vec() };
+        let plain = || Method::Plain { weights: blocks.weights.into(), scales: blocks.scales.into() };
         let method = Nibbles::new(isa, blocks).map_or_else(plain, Method::Nibbles);
         BlockwiseProduct { scheme, columns: blocks.columns, depth: blocks.weights.len() / blocks.columns, method }
     }
@@ -174,9 +176,9 @@ struct Nibbles {
     isa: Isa,
     shape: NibbleShape,
     block: usize,
-    planes: Aligned<u8>,
-    scales: Vec<[f32; PANEL]>,
-    weight_sums: Vec<f32>,
+    planes: Weights<u8>,
+    scales: Reused<[f32; PANEL]>,
+    weight_sums: Reused<f32>,
 }
 
 impl Nibbles {
@@ -193,8 +195,8 @@ impl Nibbles {
             planes: if is_int4 { 1 } else { 2 },
         };
         let block_count = columns.div_ceil(PANEL) * shape.blocks;
-        let mut planes = Aligned::for_weights(block_count * shape.chunks * shape.planes * size_of::<Plane>());
-        let mut packed_scales = vec![[0.0; PANEL]; block_count];
+        let mut planes = Weights::zeroed(block_count * shape.chunks * shape.planes * size_of::<Plane>());
+        let mut packed_scales = Reused::filled([0.0; PANEL], block_count);
         for (index, (weights, &scale)) in weights.chunks_exact(block).zip(scales).enumerate() {
             let column = index / shape.blocks;
             let at = column / PANEL * shape.blocks + index % shape.blocks;

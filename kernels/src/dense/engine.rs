@@ -8,6 +8,7 @@ use super::sliding::Sliding;
 use super::task::Weight;
 use super::windowed::Windowed;
 use super::{Direction, Epilogue, Geometry, Ints, Layout, pointwise};
+use crate::reused::Reused;
 use crate::scratch::Scratch;
 use crate::simd::gemm::Byte;
 use crate::simd::{Isa, depthwise};
@@ -151,20 +152,20 @@ impl<W: Weight> Call<'_, W> {
 
 /// A convolution with its filter packed.
 #[derive(Clone, Debug)]
-pub(super) struct Engine<W> {
+pub(super) struct Engine<W: 'static> {
     pub geometry: Geometry,
     method: Method<W>,
 }
 
 #[derive(Clone, Debug)]
-enum Method<W> {
+enum Method<W: 'static> {
     Pointwise(Packed<W>),
     /// The second serves on the instruction sets that have a kernel for it.
     Windowed(Windowed<W>, Option<Sliding<W>>),
-    Phases(Vec<Phase<W>>),
+    Phases(Reused<Phase<W>>),
     /// The formula, for what is empty or too sparse to pad.
     Plain {
-        values: Vec<W>,
+        values: Reused<W>,
         layout: Layout,
         skip_padding: bool,
     },
@@ -180,7 +181,7 @@ impl<W: Weight> Engine<W> {
         layout: Layout,
         skip_padding: bool,
     ) -> Engine<W> {
-        let plain = || Method::Plain { values: values.to_vec(), layout, skip_padding };
+        let plain = || Method::Plain { values: values.into(), layout, skip_padding };
         if geometry.depth() == 0 || geometry.pixels() * geometry.output_channels == 0 {
             return Engine { geometry, method: plain() };
         }

@@ -3,6 +3,7 @@
 
 use super::engine::{Centered, Source};
 use super::{ConvInt, Direction, Epilogue, Geometry, Ints, Layout};
+use crate::reused::Reused;
 use crate::scratch::Scratch;
 use crate::simd::{Isa, vectorized};
 
@@ -177,9 +178,9 @@ pub struct HybridConv {
     is_pointwise: bool,
     scaling: Scaling,
     /// The [`Channel`] of each output, field by field, as vector loops read them.
-    scales: Vec<f32>,
-    weight_sums: Vec<i32>,
-    biases: Vec<f32>,
+    scales: Reused<f32>,
+    weight_sums: Reused<i32>,
+    biases: Reused<f32>,
 }
 
 impl HybridConv {
@@ -192,9 +193,9 @@ impl HybridConv {
             pixels: Geometry { batch: 1, ..geometry }.pixels(),
             is_pointwise,
             scaling,
-            scales: scales.to_vec(),
+            scales: scales.into(),
             weight_sums: column_sums(values, layout),
-            biases: bias.map_or_else(|| vec![0.0; scales.len()], <[f32]>::to_vec),
+            biases: bias.map_or_else(|| Reused::filled(0.0, scales.len()), Reused::from),
         }
     }
 
@@ -254,7 +255,7 @@ impl HybridConv {
     }
 }
 
-fn column_sums(values: &[i8], layout: Layout) -> Vec<i32> {
+fn column_sums(values: &[i8], layout: Layout) -> Reused<i32> {
     let add = |sum: i32, &weight: &i8| sum.wrapping_add(weight.into());
     let column_sum = |column: usize| match layout.depth_stride {
         1 => values[layout.position(0, column)..][..layout.depth].iter().fold(0, add),
@@ -264,7 +265,7 @@ fn column_sums(values: &[i8], layout: Layout) -> Vec<i32> {
 }
 
 /// Quantizes each of `images` equal parts of `input`, and subtracts its zero point.
-pub fn quantize_images(input: &[f32], images: usize, scheme: Scheme, centered: &mut [i16]) -> Vec<RowQuantization> {
+pub fn quantize_images(input: &[f32], images: usize, scheme: Scheme, centered: &mut [i16]) -> Reused<RowQuantization> {
     let len = input.len() / images.max(1);
     let codes = &mut *Scratch::new(len);
     let quantize = |image: usize| {

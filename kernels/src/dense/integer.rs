@@ -5,6 +5,7 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use super::engine::{Call, Centered, Convert, Engine, Shifted};
 use super::task::Dotted;
 use super::{Direction, Epilogue, Geometry, Ints, Layout};
+use crate::reused::Reused;
 use crate::scratch::Scratch;
 use crate::simd::Isa;
 
@@ -74,7 +75,7 @@ impl ConvInt {
         let (values, layout) = filter.centered();
         let narrowed = || {
             let fits = values.iter().fold(true, |fits, &value| fits & i8::try_from(value).is_ok());
-            fits.then(|| values.iter().map(|&value| value as i8).collect::<Vec<_>>())
+            fits.then(|| values.iter().map(|&value| value as i8).collect::<Reused<_>>())
         };
         // Widening in the kernel costs a little, and halves what a product with few rows must fetch.
         let has_few_rows = geometry.pixels() < 100 && !geometry.is_depthwise();
@@ -166,7 +167,7 @@ fn reach(values: &[i16], layout: Layout) -> u64 {
     if layout.column_stride != 1 {
         return values.chunks(layout.depth.max(1)).map(|column| column.iter().map(size).sum()).max().unwrap_or(0);
     }
-    let mut sums = vec![0; layout.columns];
+    let mut sums = Reused::filled(0, layout.columns);
     for row in values.chunks(layout.columns.max(1)) {
         sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += size(value));
     }
@@ -175,7 +176,7 @@ fn reach(values: &[i16], layout: Layout) -> u64 {
 
 impl Filter<'_> {
     /// The weights less their zero points, and their layout.
-    fn centered(self) -> (Vec<i16>, Layout) {
+    fn centered(self) -> (Reused<i16>, Layout) {
         match self.values {
             Ints::I8(values) => self.center(values),
             Ints::U8(values) => self.center(values),
@@ -183,12 +184,12 @@ impl Filter<'_> {
         }
     }
 
-    fn center<T: Copy + Into<i16>>(self, values: &[T]) -> (Vec<i16>, Layout) {
+    fn center<T: Copy + Into<i16>>(self, values: &[T]) -> (Reused<i16>, Layout) {
         let Filter { layout: layout @ Layout { depth, columns, .. }, zero_points, .. } = self;
         let zero_point = |column| zero_points.get(column).or(zero_points.first()).map_or(0, |&zero: &i32| zero as i16);
-        let zero_points: Vec<i16> = (0..columns).map(zero_point).collect();
+        let zero_points: Reused<i16> = (0..columns).map(zero_point).collect();
         let center = |weight: T, zero_point: i16| weight.into().wrapping_sub(zero_point);
-        let mut centered = Vec::with_capacity(depth * columns);
+        let mut centered = Reused::with_capacity(depth * columns);
         if layout.column_stride == 1 && columns > 0 {
             for k in 0..depth {
                 let row = &values[layout.position(k, 0)..][..columns];

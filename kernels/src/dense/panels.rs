@@ -2,7 +2,7 @@
 
 use super::Layout;
 use super::task::{PANEL, Task, Weight};
-use crate::scratch::Aligned;
+use crate::memory::Weights;
 use crate::simd::Isa;
 use crate::simd::gemm;
 
@@ -92,12 +92,12 @@ fn pack_block<W: Weight>(values: &[W], block: Layout, out: &mut [W]) {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Packed<W> {
     cut: Cut,
-    values: Aligned<W>,
+    values: Weights<W>,
 }
 
 impl<W: Weight> Packed<W> {
     pub fn new(values: &[W], layout: Layout, cut: Cut) -> Packed<W> {
-        let mut packed = Aligned::for_weights(cut.packed_len::<W>());
+        let mut packed = Weights::stale(cut.packed_len::<W>());
         cut.pack(values, layout, packed.as_mut_slice());
         Packed { cut, values: packed }
     }

@@ -1,12 +1,13 @@
 //! A transposed convolution as several plain ones: outputs that are a stride apart use the same taps.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 
 use bytemuck::Zeroable;
 
 use super::engine::{Call, Engine};
 use super::task::Weight;
 use super::{Axis, Direction, Epilogue, Geometry, Layout};
+use crate::reused::Reused;
 use crate::scratch::Scratch;
 use crate::strided::for_each_index;
 
@@ -14,17 +15,17 @@ use crate::strided::for_each_index;
 struct AxisPhase {
     first: usize,
     /// The taps that reach them, in the order of the inputs that they read.
-    taps: Vec<usize>,
+    taps: Reused<usize>,
     forward: Axis,
 }
 
-fn axis_phases(axis: Axis) -> Vec<AxisPhase> {
+fn axis_phases(axis: Axis) -> Reused<AxisPhase> {
     let landing = |tap: usize| (tap * axis.dilation) as isize - axis.before;
-    let mut taps_by_first = BTreeMap::<usize, Vec<usize>>::new();
-    for tap in (0..axis.window).rev() {
-        taps_by_first.entry(landing(tap).rem_euclid(axis.stride as isize) as usize).or_default().push(tap);
-    }
-    let phase = |(first, taps): (usize, Vec<usize>)| {
+    let first_output = |tap: usize| landing(tap).rem_euclid(axis.stride as isize) as usize;
+    let mut all_taps: Reused<usize> = (0..axis.window).filter(|&tap| first_output(tap) < axis.output).collect();
+    all_taps.sort_unstable_by_key(|&tap| (first_output(tap), Reverse(tap)));
+    let phase = |taps: &[usize]| {
+        let first = first_output(taps[0]);
         let forward = Axis {
             input: axis.input,
             output: (axis.output - first).div_ceil(axis.stride),
@@ -33,25 +34,25 @@ fn axis_phases(axis: Axis) -> Vec<AxisPhase> {
             dilation: taps.get(1).map_or(1, |second| (taps[0] - second) * axis.dilation / axis.stride),
             before: landing(taps[0]).div_euclid(axis.stride as isize),
         };
-        AxisPhase { first, taps, forward }
+        AxisPhase { first, taps: taps.into(), forward }
     };
-    taps_by_first.into_iter().filter(|(first, _)| *first < axis.output).map(phase).collect()
+    all_taps.chunk_by(|&a, &b| first_output(a) == first_output(b)).map(phase).collect()
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Phase<W> {
+pub(super) struct Phase<W: 'static> {
     first: [usize; 3],
     engine: Engine<W>,
 }
 
-pub(super) fn plan<W: Weight>(geometry: &Geometry, values: &[W], layout: Layout, plain: bool) -> Vec<Phase<W>> {
+pub(super) fn plan<W: Weight>(geometry: &Geometry, values: &[W], layout: Layout, plain: bool) -> Reused<Phase<W>> {
     let axes = geometry.axes.map(axis_phases);
     let run = geometry.input_channels / geometry.groups;
-    let mut phases = Vec::new();
-    for_each_index(&axes.each_ref().map(Vec::len), |index| {
+    let mut phases = Reused::new();
+    for_each_index(&axes.each_ref().map(|phases| phases.len()), |index| {
         let [d, h, w] = [0, 1, 2].map(|axis| &axes[axis][index[axis]]);
         let forward = Geometry { axes: [d.forward, h.forward, w.forward], ..*geometry };
-        let mut filter = Vec::with_capacity(forward.depth() * layout.columns);
+        let mut filter = Reused::with_capacity(forward.depth() * layout.columns);
         for_each_index(&[d.taps.len(), h.taps.len(), w.taps.len(), run], |at| {
             let row = d.taps[at[0]] * geometry.axes[1].window + h.taps[at[1]];
             let k = (row * geometry.axes[2].window + w.taps[at[2]]) * run + at[3];

@@ -4,6 +4,7 @@ use super::engine::Call;
 use super::panels::{Cut, Packed};
 use super::task::{Form, PANEL, Weight};
 use super::{Epilogue, Geometry, Layout};
+use crate::reused::Reused;
 use crate::scratch::Scratch;
 use crate::simd::depthwise;
 use crate::threads::split;
@@ -57,7 +58,7 @@ impl<W: Weight> Sliding<W> {
             Form::Bytes => {
                 let by_columns = Layout::transposed(SIDE * SIDE, channels);
                 let tap = |at: usize| layout.position(at % SIDE * SIDE + at / SIDE % SIDE, at / (SIDE * SIDE));
-                let taps: Vec<W> = (0..SIDE * SIDE * channels).map(|at| values[tap(at)]).collect();
+                let taps: Reused<W> = (0..SIDE * SIDE * channels).map(|at| values[tap(at)]).collect();
                 Some(Sliding(Packed::new(&taps, by_columns, Cut { runs: SIDE, run: SIDE, ..Cut::whole(by_columns) })))
             }
             Form::Shorts | Form::WidenedBytes => None,

@@ -6,6 +6,7 @@ use super::engine::Call;
 use super::panels::{Cut, Packed};
 use super::task::{Form, OVERREAD, PANEL, Rows, Task, Terms, Weight};
 use super::{Geometry, Layout};
+use crate::reused::Reused;
 use crate::scratch::Scratch;
 use crate::threads::split;
 
@@ -25,7 +26,7 @@ pub(super) struct Windowed<W> {
     lines: usize,
     row_len: usize,
     plane_len: usize,
-    offsets: Vec<usize>,
+    offsets: Reused<usize>,
 }
 
 impl<W: Weight> Windowed<W> {
@@ -45,7 +46,7 @@ impl<W: Weight> Windowed<W> {
 
         // The taps of a row are one run if nothing lies between them.
         let joined = geometry.groups == 1 && w.dilation == 1;
-        let mut offsets = Vec::new();
+        let mut offsets = Reused::new();
         for row in 0..d.window * h.window {
             let start = row / h.window * plane_len + row % h.window * h.dilation * row_len;
             offsets.extend((0..if joined { 1 } else { w.window }).map(|tap| start + tap * w.dilation * channels));
@@ -57,7 +58,7 @@ impl<W: Weight> Windowed<W> {
             }
             let folded = Layout::transposed(layout.depth, fold * channels);
             let column = |column: usize| (0..layout.depth).map(move |k| values[layout.position(k, column % channels)]);
-            Packed::new(&(0..folded.columns).flat_map(column).collect::<Vec<_>>(), folded, Cut::whole(folded))
+            Packed::new(&(0..folded.columns).flat_map(column).collect::<Reused<_>>(), folded, Cut::whole(folded))
         } else {
             let runs = offsets.len();
             let groups = geometry.groups;
@@ -121,7 +122,7 @@ impl<W: Weight> Windowed<W> {
     fn multiply(&self, geometry: &Geometry, call: &Call<W>, band: &[W::Input], first_pixel: usize, out: &mut [u8]) {
         let [_, h, w] = geometry.axes;
         let panels = self.packed.panels();
-        let offsets = &self.offsets;
+        let offsets = &*self.offsets;
         let run = panels.cut.padded_run::<W>();
         let terms = if self.depthwise { Terms::Depthwise { offsets } } else { Terms::Shared { offsets, run } };
         let out_step = panels.columns();

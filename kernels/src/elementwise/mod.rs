@@ -28,7 +28,7 @@ pub use convert::{conversion, convert};
 pub(crate) use convert::{widen_bf16, widen_f16};
 pub use function::{Binary, Function, OnWords, Ternary, Unary};
 pub use kind::Kind;
-pub use subnormal::{flushed, without_subnormals};
+pub use subnormal::{flush_subnormals, has_subnormals, without_subnormals};
 pub use ternary::{chain, quantized_sum, select};
 pub use transcendental::{Transcendental, exp_f32, logistic_f32, tanh_f32};
 pub use unary::UnaryOp;

@@ -35,9 +35,9 @@ impl Accumulator {
     }
 
     /// The elementwise sum of `operands`.
-    pub fn sum(&self, operands: &[&[i8]], out: &mut [i8]) {
+    pub fn sum<'a>(&self, operands: impl Iterator<Item = &'a [i8]> + Clone, out: &mut [i8]) {
         for (position, out) in out.iter_mut().enumerate() {
-            *out = self.finish(operands.iter().fold(self.start(), |sum, operand| self.add(sum, operand[position])));
+            *out = self.finish(operands.clone().fold(self.start(), |sum, operand| self.add(sum, operand[position])));
         }
     }
 

@@ -4,6 +4,7 @@
 
 #[allow(unsafe_code)]
 mod slabs;
+mod weights;
 
 use std::alloc::{Layout, handle_alloc_error};
 use std::ops::{Deref, DerefMut, Range};
@@ -12,6 +13,7 @@ use memmap2::MmapMut;
 
 use self::slabs::Piece;
 pub use self::slabs::Slabs;
+pub(crate) use self::weights::Weights;
 use crate::scratch::Line;
 
 const HUGE_PAGE: usize = 2 << 20;
@@ -51,11 +53,6 @@ impl Memory {
     pub fn zeroed(len: usize) -> Memory {
         Memory::try_zeroed(len)
             .unwrap_or_else(|| handle_alloc_error(Layout::array::<u8>(len).unwrap_or(Layout::new::<Line>())))
-    }
-
-    /// [`Memory::zeroed`] for packed weights. See [`Slabs`].
-    pub(crate) fn for_weights(len: usize) -> Memory {
-        Piece::cut(len).map_or_else(|| Memory::zeroed(len), |piece| Memory(Storage::Piece(piece)))
     }
 
     pub fn copy_of(bytes: &[u8]) -> Memory {

@@ -26,7 +26,7 @@ impl Slabs {
         Slabs(CURRENT.replace(Some(Cutter::default())))
     }
 
-    pub(super) fn are_open() -> bool {
+    pub(crate) fn are_open() -> bool {
         CURRENT.with_borrow(Option::is_some)
     }
 }

@@ -1,5 +1,7 @@
 //! Batch normalization and its gradient, in f64. Sums run in row-major order.
 
+use crate::reused::Reused;
+
 /// Where the features of a tensor lie.
 #[derive(Clone, Copy, Debug)]
 pub struct Features {
@@ -10,15 +12,15 @@ pub struct Features {
 
 /// The mean and the biased variance of each feature.
 pub struct Moments {
-    pub mean: Vec<f64>,
-    pub variance: Vec<f64>,
+    pub mean: Reused<f64>,
+    pub variance: Reused<f64>,
 }
 
 /// The gradients with respect to the three things that are learned or passed on.
 pub struct Gradients {
-    pub operand: Vec<f64>,
-    pub scale: Vec<f64>,
-    pub offset: Vec<f64>,
+    pub operand: Reused<f64>,
+    pub scale: Reused<f64>,
+    pub offset: Reused<f64>,
 }
 
 impl Features {
@@ -32,8 +34,8 @@ impl Features {
         (0..len).zip(features)
     }
 
-    fn sums(self, len: usize, term: impl Fn(usize, usize) -> f64) -> Vec<f64> {
-        let mut sums = vec![0.0; self.count];
+    fn sums(self, len: usize, term: impl Fn(usize, usize) -> f64) -> Reused<f64> {
+        let mut sums = Reused::filled(0.0, self.count);
         self.walk(len).for_each(|(at, feature)| sums[feature] += term(at, feature));
         sums
     }
@@ -44,7 +46,7 @@ impl Features {
     }
 
     pub fn moments(self, x: &[f64]) -> Moments {
-        let average = |sums: Vec<f64>| sums.iter().map(|sum| sum / self.population(x.len())).collect::<Vec<_>>();
+        let average = |sums: Reused<f64>| sums.iter().map(|sum| sum / self.population(x.len())).collect::<Reused<_>>();
         let mean = average(self.sums(x.len(), |at, _| x[at]));
         let variance = average(self.sums(x.len(), |at, feature| (x[at] - mean[feature]) * (x[at] - mean[feature])));
         Moments { mean, variance }
@@ -60,7 +62,7 @@ pub struct Normalization<'a> {
 }
 
 impl Normalization<'_> {
-    fn deviations(&self) -> Vec<f64> {
+    fn deviations(&self) -> Reused<f64> {
         self.moments.variance.iter().map(|variance| (variance + self.epsilon).sqrt()).collect()
     }
 

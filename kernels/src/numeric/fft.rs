@@ -4,6 +4,8 @@ use std::f64::consts::FRAC_PI_2;
 
 use num_complex::Complex64;
 
+use crate::reused::Reused;
+
 /// A length with a larger prime factor goes through Bluestein's convolution.
 const LARGEST_RADIX: usize = 61;
 const ZERO: Complex64 = Complex64::ZERO;
@@ -46,7 +48,7 @@ impl Transform {
 
     /// Transforms any number of blocks of the sizes that [`Kind::sizes`] gives.
     /// Real numbers go in and come out as the real parts.
-    pub fn run(&self, mut data: Vec<Complex64>) -> Vec<Complex64> {
+    pub fn run(&self, mut data: Reused<Complex64>) -> Reused<Complex64> {
         let Some((last, others)) = self.axes.split_last() else { return data };
         let length = last.length;
         let half = last.length / 2 + 1;
@@ -80,12 +82,12 @@ impl Transform {
 /// Transforms along adjacent `axes`, the last of which has elements `stride` apart.
 fn along(axes: &[Line], mut stride: usize, data: &mut [Complex64]) {
     for axis in axes.iter().rev() {
-        let mut line = Vec::new();
-        let mut scratch = Vec::new();
+        let mut line = Reused::new();
+        let mut scratch = Reused::new();
         for block in data.chunks_exact_mut(axis.length * stride) {
             for start in 0..stride {
                 line.clear();
-                line.extend(block[start..].iter().step_by(stride));
+                line.extend(block[start..].iter().step_by(stride).copied());
                 axis.run(&mut line, &mut scratch);
                 block[start..].iter_mut().step_by(stride).zip(&line).for_each(|(slot, z)| *slot = *z);
             }
@@ -114,7 +116,7 @@ struct Line {
 
 enum Method {
     Stockham { radices: Vec<usize>, roots: Vec<Complex64> },
-    Bluestein { chirp: Vec<Complex64>, filter: Vec<Complex64>, padded: Box<Line> },
+    Bluestein { chirp: Vec<Complex64>, filter: Reused<Complex64>, padded: Box<Line> },
 }
 
 impl Line {
@@ -134,17 +136,17 @@ impl Line {
         let square = |k: usize| (k as u128 * k as u128 % (2 * length as u128)) as usize;
         let chirp: Vec<_> = (0..length).map(|k| root(square(k), 2 * length)).collect();
         let size = (2 * length - 1).next_power_of_two();
-        let mut filter = vec![ZERO; size];
+        let mut filter = Reused::filled(ZERO, size);
         for (k, z) in chirp.iter().enumerate() {
             filter[k] = z.conj() / size as f64;
             filter[(size - k) % size] = filter[k];
         }
         let padded = Box::new(Line::new(size));
-        padded.run(&mut filter, &mut Vec::new());
+        padded.run(&mut filter, &mut Reused::new());
         Line { length, method: Method::Bluestein { chirp, filter, padded } }
     }
 
-    fn run(&self, line: &mut Vec<Complex64>, scratch: &mut Vec<Complex64>) {
+    fn run(&self, line: &mut Reused<Complex64>, scratch: &mut Reused<Complex64>) {
         match &self.method {
             Method::Stockham { radices, roots } => {
                 scratch.resize(self.length, ZERO);
@@ -205,9 +207,9 @@ fn stage(radix: usize, stride: usize, roots: &[Complex64], from: &[Complex64], t
 
 #[cfg(test)]
 mod tests {
-    use super::{Complex64, Kind, Transform, root};
+    use super::{Complex64, Kind, Reused, Transform, root};
 
-    fn signal(count: usize) -> Vec<Complex64> {
+    fn signal(count: usize) -> Reused<Complex64> {
         (0..count).map(|k| Complex64::new((k * 7 % 11) as f64 - 5.0, (k * k % 13) as f64 - 6.0)).collect()
     }
 
@@ -228,7 +230,7 @@ mod tests {
     #[test]
     fn inverses_undo_their_transforms() {
         for lengths in [&[1][..], &[67], &[4, 5], &[3, 2, 6]] {
-            let x: Vec<_> = signal(2 * lengths.iter().product::<usize>()).iter().map(|z| z.re.into()).collect();
+            let x: Reused<_> = signal(2 * lengths.iter().product::<usize>()).iter().map(|z| z.re.into()).collect();
             for (there, back) in [(Kind::Forward, Kind::Inverse), (Kind::RealForward, Kind::RealInverse)] {
                 assert_close(&Transform::new(back, lengths).run(Transform::new(there, lengths).run(x.clone())), &x);
             }

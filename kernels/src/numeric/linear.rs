@@ -5,6 +5,7 @@ use num_traits::{AsPrimitive, Float};
 
 use crate::elementwise::complex;
 use crate::float::{Field, NAN_F64};
+use crate::reused::Reused;
 
 /// The numbers that a system is solved in.
 pub trait Coefficient: Field {
@@ -60,7 +61,7 @@ impl TriangularSystem {
         let flipped = self.transpose == self.left_side;
         let unknown = |step: usize| if self.lower != flipped { step } else { n - 1 - step };
         let place = |i: usize, k: usize| if self.left_side { i * m + k } else { k * n + i };
-        let mut solved = vec![T::zeroed(); n * m];
+        let mut solved = Reused::filled(T::zeroed(), n * m);
         for (a, x) in a.chunks_exact(n * n).zip(x.chunks_exact_mut(n * m)) {
             let coefficient = |i: usize, j: usize| {
                 let entry = if flipped { a[j * n + i] } else { a[i * n + j] };

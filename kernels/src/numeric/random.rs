@@ -3,6 +3,8 @@
 
 use std::f64::consts::TAU;
 
+use crate::reused::Reused;
+
 /// The smallest number whose logarithm the Box-Muller transform takes.
 const EPSILON: f64 = 1e-7;
 /// A truncated normal number is less than this far from 0.
@@ -126,7 +128,7 @@ impl Philox {
             stream.skip(index * group as u128 * RESERVED_WORDS / 4);
             let is_kept = |number: &f64| number.abs() < TRUNCATION;
             if wide {
-                stream.normal_f64().filter(is_kept).take(group).collect::<Vec<_>>()
+                stream.normal_f64().filter(is_kept).take(group).collect::<Reused<_>>()
             } else {
                 stream.normal_f32().map(f64::from).filter(is_kept).take(group).collect()
             }
@@ -134,9 +136,9 @@ impl Philox {
     }
 
     /// Draws `samples` classes for each row of `classes` logits. A logit that is not finite is never drawn.
-    pub fn multinomial(&mut self, logits: &[f64], classes: usize, samples: usize) -> Vec<usize> {
+    pub fn multinomial(&mut self, logits: &[f64], classes: usize, samples: usize) -> Reused<usize> {
         let mut stream = *self;
-        let mut drawn = Vec::new();
+        let mut drawn = Reused::new();
         self.skip((logits.len() / classes * samples.next_multiple_of(4)) as u128 * 2 * RESERVED_WORDS);
         let mut uniform = stream.uniform_f64();
         for row in logits.chunks_exact(classes) {
@@ -146,7 +148,7 @@ impl Philox {
                 total += if logit.is_finite() { libm::exp(logit - largest) } else { 0.0 };
                 total
             };
-            let cumulative: Vec<f64> = row.iter().map(accumulate).collect();
+            let cumulative: Reused<f64> = row.iter().map(accumulate).collect();
             drawn.extend(uniform.by_ref().take(samples).map(|u| cumulative.partition_point(|&sum| sum <= u * total)));
         }
         drawn

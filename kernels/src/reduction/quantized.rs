@@ -12,6 +12,7 @@ use crate::fixed_point::Multiplier;
 use crate::float::canonical_f32;
 use crate::quantize::Affine;
 use crate::requantize::{Rescale, Rounding};
+use crate::reused::Reused;
 use crate::simd::{Isa, vectorized};
 use crate::strided::Walk;
 
@@ -125,7 +126,7 @@ impl QuantizedProduct {
 
     /// `kind` is an integer of at most 16 bits, and every result has a factor.
     pub fn run(&self, reduction: &Reduction, kind: Kind, input: &[u8], out: &mut [u8]) {
-        let mut products = vec![None; out.len() / kind.width()];
+        let mut products = Reused::filled(None, out.len() / kind.width());
         let times = |product: Option<i32>, stored: i64| {
             let factor = stored - self.input_zero_point;
             Some(product.map_or(factor as i32, |product| self.multiplier.scale_wide(i64::from(product) * factor)))
@@ -134,7 +135,7 @@ impl QuantizedProduct {
             let block: &[T] = &cast_slice(input)[terms];
             fold_block(along, block, &mut products[results], &|product, stored: T| times(product, stored.as_()));
         }));
-        let products: Vec<i32> = products.into_iter().flatten().collect();
+        let products: Reused<i32> = products.into_iter().flatten().collect();
         let finish = |product: i32| self.multiplier.scale_wide(product.into()).saturating_add(self.output_zero_point);
         store(&products, kind, out, finish);
     }

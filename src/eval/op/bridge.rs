@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use kernels::reused::Reused;
+
 use super::{Conversion, Inputs, Operand, Prepare, PrepareFn, Prepared, Role, Step, Trace};
 use crate::error::unsupported;
+use crate::eval::Context;
 use crate::ir::Type;
-use crate::tensor::{Element, Few, Spare, Spec};
+use crate::tensor::{Element, Spare, Spec};
 use crate::{DType, Result, Tensor, Value};
 
 /// The types on which the inner op is prepared.
@@ -28,9 +31,9 @@ enum Supply {
 /// The operands of the inner op.
 #[derive(Default)]
 struct Supplied {
-    values: Few<Value>,
+    values: Reused<Value>,
     /// Dropped after the values that share them, so that their buffers are used again.
-    converted: Few<Spare>,
+    converted: Reused<Spare>,
 }
 
 /// The inner op with all that stands around it.
@@ -114,10 +117,11 @@ impl Bridged {
             op.explain(|| move |inputs, index, trace| bridged.explain(inputs, index, trace));
         }
         Ok(match &self.inner.step {
-            Step::Constant(values) => Step::Constant(self.results(values.clone())?),
+            Step::Constant(values) => Step::Constant(self.constants(values.clone())?),
             step if self.inner.outputs.contains(&None) || step.needs_session() => {
                 Step::general(move |context, operands| {
-                    self.results(self.inner.evaluate_in(context, &self.operands(operands)?.values)?)
+                    let results = self.inner.evaluate_in(context, &self.operands(operands)?.values)?;
+                    self.results(context, results)
                 })
             }
             _ => Step::kernel(move |inputs, outputs| {
@@ -150,7 +154,17 @@ impl Bridged {
         Ok(supplied)
     }
 
-    fn results(&self, mut values: Vec<Value>) -> Result<Vec<Value>> {
+    fn results(&self, context: &mut Context, mut values: Reused<Value>) -> Result<Reused<Value>> {
+        for (value, conversion) in values.iter_mut().zip(&self.conversions) {
+            if let (Value::Tensor(tensor), Conversion(Some(conversion))) = (&*value, conversion) {
+                let converted = context.keep(conversion.apply_one(&[tensor])?)?;
+                context.recycle([std::mem::replace(value, converted.into())]);
+            }
+        }
+        Ok(values)
+    }
+
+    fn constants(&self, mut values: Vec<Value>) -> Result<Vec<Value>> {
         for (value, conversion) in values.iter_mut().zip(&self.conversions) {
             if let Value::Tensor(tensor) = value {
                 *tensor = conversion.apply(tensor)?.keep();

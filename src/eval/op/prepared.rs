@@ -1,5 +1,7 @@
 //! A step with the types of its outputs, and how it is run.
 
+use kernels::reused::Reused;
+
 use super::step::Explainer;
 use super::{Inputs, Role, Step, Trace};
 use crate::error::invalid;
@@ -85,11 +87,14 @@ impl Prepared {
 
     /// [`Prepared::evaluate`] in the session's working space, for a step whose results have static types.
     pub fn evaluate_spare(&self, operands: &[Value]) -> Result<Few<Spare>> {
-        if !self.step.fills_outputs() {
-            return self.evaluate(operands)?.iter().map(|value| Ok(value.tensor()?.clone().into())).collect();
+        let slots: Reused<usize> = (0..operands.len()).collect();
+        let inputs = Inputs::new(operands, &slots);
+        if self.step.fills_outputs() {
+            return Spare::several(self.outputs.iter().flatten(), |outputs| self.fill(&inputs, outputs));
         }
-        let slots: Few<usize> = (0..operands.len()).collect();
-        Spare::several(self.outputs.iter().flatten(), |outputs| self.fill(&Inputs::new(operands, &slots), outputs))
+        let mut results = Reused::with_capacity(self.outputs.len());
+        results.with_vec(|results| self.run(&inputs, &mut Pool::default(), &mut Vec::new(), results))?;
+        results.iter().map(|value| Ok(value.tensor()?.clone().into())).collect()
     }
 
     fn fill(&self, inputs: &Inputs, outputs: &mut [Tensor]) -> Result<()> {
@@ -102,20 +107,21 @@ impl Prepared {
     }
 
     /// Runs any step, from within a general one.
-    pub fn evaluate_in(&self, context: &mut Context, operands: &[Value]) -> Result<Vec<Value>> {
-        match &self.step {
-            Step::General(body) => {
-                let mut results = Vec::new();
-                body(context, operands, &mut results)?;
-                Ok(results)
+    pub fn evaluate_in(&self, context: &mut Context, operands: &[Value]) -> Result<Reused<Value>> {
+        context.with_spare_values(|context, values| {
+            match &self.step {
+                Step::General(body) => body(context, &mut Reused::from(operands), values)?,
+                Step::Control(_, body) => {
+                    values.extend_from_slice(operands);
+                    body(context, values)?;
+                }
+                _ => {
+                    let slots: Reused<usize> = (0..operands.len()).collect();
+                    context.run_step(self, &Inputs::new(operands, &slots), values)?;
+                }
             }
-            Step::Control(_, body) => {
-                let mut values = operands.to_vec();
-                body(context, &mut values)?;
-                Ok(values)
-            }
-            _ => self.evaluate(operands),
-        }
+            Ok(values.drain(..).collect())
+        })
     }
 
     /// Runs a nested op that has one result. The operands have exactly the types that it was prepared for.

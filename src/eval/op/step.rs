@@ -13,8 +13,8 @@ use crate::tensor::Spec;
 use crate::{Result, Tensor};
 
 type Kernel = dyn Fn(&Inputs, &mut [Tensor]) -> Result<()> + Send + Sync;
-/// Appends the results to the vector.
-type General = dyn Fn(&mut Context, &[Value], &mut Vec<Value>) -> Result<()> + Send + Sync;
+/// Appends the results to the vector, and may take the operands.
+type General = dyn Fn(&mut Context, &mut [Value], &mut Vec<Value>) -> Result<()> + Send + Sync;
 /// Replaces the operands by the results. It owns them, so that a body can update them in place.
 type Flow = dyn Fn(&mut Context, &mut Vec<Value>) -> Result<()> + Send + Sync;
 pub(super) type Explainer = dyn Fn(&Inputs, &[usize], &mut Trace) -> Result<()> + Send + Sync;
@@ -114,6 +114,13 @@ impl Step {
 
     pub fn general<Results: IntoIterator<Item = Value>>(
         body: impl Fn(&mut Context, &[Value]) -> Result<Results> + Send + Sync + 'static,
+    ) -> Step {
+        Step::consuming(move |context, operands| body(context, operands))
+    }
+
+    /// A general step that takes operands, so as to change in place those that nothing else shares.
+    pub fn consuming<Results: IntoIterator<Item = Value>>(
+        body: impl Fn(&mut Context, &mut [Value]) -> Result<Results> + Send + Sync + 'static,
     ) -> Step {
         Step::General(Box::new(move |context, operands, results| {
             results.extend(body(context, operands)?);

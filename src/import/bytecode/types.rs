@@ -139,7 +139,13 @@ impl Decoder<'_> {
                 let unsigned = DType::integer(zero_points.dtype().bits(), false).filter(|_| !is_signed);
                 let mask = unsigned.map_or(-1, |dtype| dtype.range().1 as i64);
                 let zero_points = zero_points.values().map(|value| value.to_i64() & mask).collect();
-                (format!(":{{{}}}", blocks.join(", ")), range, scales.shape().to_vec(), scales.to_f64s(), zero_points)
+                (
+                    format!(":{{{}}}", blocks.join(", ")),
+                    range,
+                    scales.shape().to_vec(),
+                    scales.to_f64s().to_vec(),
+                    zero_points,
+                )
             }
         };
         ensure!(scales.len() == zero_points.len() && !scales.is_empty(), "expected scales, each with a zero point");

@@ -136,7 +136,7 @@ impl<'a> Entry<'a> {
                     index => {
                         let tensor = buffers.tensor(&Entry::unquantized(tensors, index)?)?;
                         let tensor = tensor.ok_or_else(|| invalid!("its {} are not a constant", field.1))?;
-                        details.file.allowance.spend(tensor.len()).map(|()| tensor.to_f64s())
+                        details.file.allowance.spend(tensor.len()).map(|()| tensor.to_f64s().to_vec())
                     }
                 };
                 let zero_points = values((1, "zero_points"))?.into_iter().map(|point| point as i64).collect();

@@ -1,12 +1,11 @@
 //! TensorFlow runs its kernels with subnormal operands and results flushed to zero (`core/platform/denormal.h`).
 
-use std::borrow::Cow;
-
-use kernels::elementwise::{self, Binary, BinaryOp};
+use kernels::elementwise::{self, Binary, BinaryOp, Kind};
+use kernels::reused::Reused;
 
 use super::elementwise::binary_function;
 use crate::eval::op::{Operand, Prepare, PrepareFn, Step};
-use crate::tensor::Few;
+use crate::tensor::Spare;
 use crate::{DType, Result, Tensor, Value};
 
 /// How an op treats subnormal numbers.
@@ -23,28 +22,25 @@ impl Subnormals {
     }
 
     /// The tensor as the op's arithmetic sees it.
-    pub fn read(self, tensor: &Tensor) -> Cow<'_, Tensor> {
-        let Some(bytes) = self.changed(tensor) else { return Cow::Borrowed(tensor) };
-        let mut copy = tensor.clone();
-        copy.bytes_mut().copy_from_slice(&bytes);
-        Cow::Owned(copy)
+    pub fn read(self, tensor: &Tensor) -> Result<Spare> {
+        let Some(kind) = self.kind_to_flush(tensor) else { return Ok(tensor.clone().into()) };
+        let mut copy = Spare::new(tensor.spec())?;
+        copy.bytes_mut().copy_from_slice(tensor.bytes());
+        elementwise::flush_subnormals(kind, copy.bytes_mut());
+        Ok(copy)
     }
 
     /// Makes a result what the op's arithmetic would have left.
     pub fn finish(self, result: &mut Tensor) {
-        if let Some(bytes) = self.changed(result) {
-            result.bytes_mut().copy_from_slice(&bytes);
+        if let Some(kind) = self.kind_to_flush(result) {
+            elementwise::flush_subnormals(kind, result.bytes_mut());
         }
     }
 
-    fn changed(self, tensor: &Tensor) -> Option<Vec<u8>> {
-        if self == Subnormals::Kept {
-            return None;
-        }
-        match elementwise::flushed(tensor.dtype().kind().ok()?, tensor.bytes()) {
-            Cow::Owned(bytes) => Some(bytes),
-            Cow::Borrowed(_) => None,
-        }
+    /// Nothing, if no element would change.
+    fn kind_to_flush(self, tensor: &Tensor) -> Option<Kind> {
+        let kind = tensor.dtype().kind().ok()?;
+        (self == Subnormals::Flushed && elementwise::has_subnormals(kind, tensor.bytes())).then_some(kind)
     }
 
     /// The function by which an update meets an element.
@@ -72,11 +68,13 @@ pub(in crate::ops) fn flushing(op: &mut Prepare, inner: PrepareFn) -> Result<Ste
         op.result(inner.spec(position)?.shape())?;
     }
     Ok(Step::kernel(move |inputs, outputs| {
-        let flush = |value: &Value| match value {
-            Value::Tensor(tensor) => Subnormals::Flushed.read(tensor).into_owned().into(),
-            other => other.clone(),
+        let flush = |value: &Value| value.as_tensor().map(|tensor| Subnormals::Flushed.read(tensor)).transpose();
+        let flushed: Reused<Option<Spare>> = inputs.values().map(flush).collect::<Result<_>>()?;
+        let operand = |(value, flushed): (&Value, &Option<Spare>)| match flushed {
+            Some(tensor) => Tensor::clone(tensor).into(),
+            None => value.clone(),
         };
-        let operands: Few<Value> = inputs.values().map(flush).collect();
+        let operands: Reused<Value> = inputs.values().zip(&flushed).map(operand).collect();
         for (output, result) in outputs.iter_mut().zip(inner.evaluate_spare(&operands)?) {
             result.move_to(output);
             Subnormals::Flushed.finish(output);

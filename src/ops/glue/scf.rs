@@ -1,10 +1,13 @@
 //! The branches and loops of the scf dialect.
 
+use kernels::reused::Reused;
+
 use crate::error::{ensure, invalid};
+use crate::eval::Context;
 use crate::eval::op::{OpDef, Prepare, Step, Unimplemented};
 use crate::ir::{Part, Type};
 use crate::ops::common::control::{self, Body, check_types};
-use crate::{DType, Result, Tensor, Value};
+use crate::{DType, Result, Value};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::terminator("scf.condition"),
@@ -24,10 +27,7 @@ fn if_else(op: &mut Prepare) -> Result<Step> {
         return control::if_else(op, then, Body::region(op, 1)?);
     }
     ensure!(op.result_count() == 0 && then.results.is_empty(), "expected an `else`, since there are results");
-    Ok(Step::general(move |context, operands| {
-        context.enter(Part::Then);
-        if control::is_true(operands[0].tensor()?) { then.run(context, &[]) } else { Ok(Vec::new()) }
-    }))
+    Ok(control::if_only(then))
 }
 
 fn integer(value: &Value) -> Result<i64> {
@@ -60,20 +60,31 @@ fn for_loop(op: &mut Prepare) -> Result<Step> {
     body.check_inputs(op, &[&types[..1], &types[3..]].concat())?;
     body.check_results(op, &types[3..])?;
     body.check_results(op, &op.declared)?;
-    Ok(Step::general(move |context, operands| {
-        let step = integer(&operands[2])?;
+    Ok(loop_step(move |context, values| {
+        let step = integer(&values[2])?;
         ensure!(step > 0, "expected a positive step, found {step}");
-        let counts = (integer(&operands[0])?..integer(&operands[1])?).step_by(step as usize);
-        let dtype = operands[0].tensor()?.dtype();
-        let mut values = operands[3..].to_vec();
+        let counts = (integer(&values[0])?..integer(&values[1])?).step_by(step as usize);
+        let dtype = values[0].tensor()?.dtype();
+        context.recycle(values.drain(..3));
         for (iteration, count) in (0..).zip(counts) {
             context.check_iterations(iteration + 1)?;
             context.enter(Part::Body(Some(iteration)));
-            values.insert(0, Tensor::scalar(dtype, count).into());
-            values = body.run(context, &values)?;
+            values.insert(0, context.scalar(dtype, count)?);
+            context.run(&body.target, values)?;
         }
-        Ok(values)
+        Ok(())
     }))
+}
+
+/// The step of a loop that replaces its operands by its results.
+fn loop_step(iterate: impl Fn(&mut Context, &mut Vec<Value>) -> Result<()> + Send + Sync + 'static) -> Step {
+    Step::consuming(move |context, operands| {
+        context.with_spare_values(|context, values| {
+            values.extend(operands.iter_mut().map(std::mem::take));
+            iterate(context, values)?;
+            Ok(values.drain(..).collect::<Reused<_>>())
+        })
+    })
 }
 
 /// The first region yields the condition, and then the values for the second region or for the results.
@@ -85,19 +96,20 @@ fn while_loop(op: &mut Prepare) -> Result<Step> {
     before.check_results(op, &[&[Type::Scalar(DType::Bool.into())], &op.declared[..]].concat())?;
     after.check_inputs(op, passed)?;
     after.check_results(op, &before.inputs)?;
-    Ok(Step::general(move |context, operands| {
-        let mut values = operands.to_vec();
+    Ok(loop_step(move |context, values| {
         let mut iterations = 0;
         loop {
             context.enter(Part::Cond(Some(iterations)));
-            values = before.run(context, &values)?;
-            if !control::is_true(values.remove(0).tensor()?) {
-                return Ok(values);
+            context.run(&before.target, values)?;
+            let goes_on = control::is_true(values[0].tensor()?);
+            context.recycle([values.remove(0)]);
+            if !goes_on {
+                return Ok(());
             }
             context.enter(Part::Body(Some(iterations)));
             iterations += 1;
             context.check_iterations(iterations)?;
-            values = after.run(context, &values)?;
+            context.run(&after.target, values)?;
         }
     }))
 }

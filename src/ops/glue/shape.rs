@@ -121,7 +121,7 @@ fn require(op: &mut Prepare) -> Result<Step> {
     let message = op.attr::<&str>("msg")?.to_owned();
     Ok(Step::general(move |_, operands| {
         ensure!(control::is_true(operands[0].tensor()?), "{message}");
-        Ok(operands[..witnesses].to_vec())
+        Ok(operands[..witnesses].first().cloned())
     }))
 }
 

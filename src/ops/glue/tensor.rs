@@ -1,5 +1,6 @@
 //! The ops of the tensor dialect that build, read and change shapes.
 
+use kernels::reused::Reused;
 use kernels::strided::ravel;
 
 use super::shape::dim;
@@ -98,10 +99,10 @@ fn indexed(op: &Prepare, position: usize) -> Result<Spec> {
 
 fn element_of(inputs: &Inputs, position: usize) -> Result<usize> {
     let shape = inputs[position].shape();
-    let index: Vec<i64> = (position + 1..inputs.len()).map(|at| inputs[at].get(0).to_i64()).collect();
+    let index: Reused<i64> = (position + 1..inputs.len()).map(|at| inputs[at].get(0).to_i64()).collect();
     let is_inside = index.iter().zip(shape).all(|(&at, &size)| (0..size as i64).contains(&at));
     ensure!(is_inside, "the index {index:?} is outside the shape {shape:?}");
-    Ok(ravel(shape, &sizes("the index", &index)?))
+    Ok(ravel(shape, &index.iter().map(|&at| at as usize).collect::<Reused<_>>()))
 }
 
 fn extract(op: &mut Prepare) -> Result<Step> {

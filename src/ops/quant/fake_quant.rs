@@ -3,6 +3,7 @@
 use kernels::bounds::Bounds;
 use kernels::float::canonical_f32;
 use kernels::litert::fake_quant::{self, Ending, Nudged};
+use kernels::reused::Reused;
 use kernels::strided::ravel;
 
 use super::convert::expect_f32;
@@ -155,7 +156,7 @@ fn gradient(op: &mut Prepare, form: Form) -> Result<Step> {
     }
     Ok(Step::kernel(move |inputs, outputs| {
         let operands = [inputs[0].as_slice(), inputs[1].as_slice()];
-        let mut sums = vec![[0.0; 2]; channels.len()];
+        let mut sums = Reused::filled([0.0; 2], channels.len());
         fake_quant::gradients(&channels, operands, outputs[0].as_mut_slice(), &mut sums);
         for (side, out) in outputs[1..].iter_mut().enumerate() {
             out.assign(sums.iter().map(|sums| canonical_f32(sums[side])));

@@ -2,6 +2,7 @@
 
 use kernels::bounds::Bounds;
 use kernels::elementwise::Kind;
+use kernels::reused::Reused;
 
 use super::convert::Channels;
 use crate::error::ensure;
@@ -65,7 +66,7 @@ fn float_input(op: &Prepare, position: usize) -> Result<(Spec, Channels)> {
     Ok((input, channels))
 }
 
-fn pairs(mins: &Tensor, maxes: &Tensor) -> Vec<Bounds> {
+fn pairs(mins: &Tensor, maxes: &Tensor) -> Reused<Bounds> {
     mins.values().zip(maxes.values()).map(|(min, max)| Bounds(min.to_f64(), max.to_f64())).collect()
 }
 
@@ -80,16 +81,14 @@ fn codes(op: &Prepare, version: usize) -> Result<Bounds<i64>> {
 }
 
 /// The range of each channel, unless it is to be measured.
-fn given_ranges(op: &Prepare, version: usize, dtype: DType, channels: Channels) -> Result<Option<Vec<Bounds>>> {
+fn given_ranges(op: &Prepare, version: usize, dtype: DType, channels: Channels) -> Result<Option<Reused<Bounds>>> {
     if !op.attr_or("range_given", version == 3)? {
         return Ok(None);
     }
     let ranges = if version == 1 {
         let kind = dtype.kind()?;
-        vec![
-            Bounds(kind.round(op.attr_or("input_min", 0.0)?), kind.round(op.attr_or("input_max", 0.0)?));
-            channels.count
-        ]
+        let range = Bounds(kind.round(op.attr_or("input_min", 0.0)?), kind.round(op.attr_or("input_max", 0.0)?));
+        Reused::filled(range, channels.count)
     } else {
         (1..3).try_for_each(|position| channels.check(op, position, dtype))?;
         pairs(&op.value(1)?, &op.value(2)?)
@@ -100,8 +99,8 @@ fn given_ranges(op: &Prepare, version: usize, dtype: DType, channels: Channels) 
     Ok(Some(ranges))
 }
 
-fn measured_ranges(input: &Tensor, channels: Channels) -> Vec<Bounds> {
-    let mut ranges = vec![Bounds(f64::INFINITY, f64::NEG_INFINITY); channels.count];
+fn measured_ranges(input: &Tensor, channels: Channels) -> Reused<Bounds> {
+    let mut ranges = Reused::filled(Bounds(f64::INFINITY, f64::NEG_INFINITY), channels.count);
     for (position, x) in input.values().map(Scalar::to_f64).enumerate() {
         let range = &mut ranges[channels.at(position)];
         *range = Bounds(range.0.min(x), range.1.max(x));
@@ -116,7 +115,7 @@ fn round_trip(op: &mut Prepare, version: usize) -> Result<Step> {
     let kind = input.dtype().kind()?;
     let codes = codes(op, version)?;
     let half_up = op.attr_case("round_mode", Some("HALF_TO_EVEN"), &[("HALF_TO_EVEN", false), ("HALF_UP", true)])?;
-    let grids = move |ranges: Vec<Bounds>| -> Vec<_> {
+    let grids = move |ranges: Reused<Bounds>| -> Reused<_> {
         ranges.into_iter().map(|range| Steps::new(kind, range, codes)).collect()
     };
     let given = given_ranges(op, version, input.dtype(), channels)?.map(grids);

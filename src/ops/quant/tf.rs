@@ -3,6 +3,7 @@
 use kernels::bounds::Bounds;
 use kernels::fixed_point::{Multiplier, saturate_i32};
 use kernels::quantize::Affine;
+use kernels::reused::Reused;
 
 use super::convert::{Channels, expect_f32};
 use crate::error::{ensure, unsupported};
@@ -66,7 +67,7 @@ impl Spread {
         Ok(Spread { mode, low: low as f64, high: high as f64, narrow: op.attr_or("narrow_range", false)?, channels })
     }
 
-    fn ranges(inputs: &Inputs) -> Vec<Bounds<f32>> {
+    fn ranges(inputs: &Inputs) -> Reused<Bounds<f32>> {
         inputs[1].as_slice().iter().zip(inputs[2].as_slice()).map(|(&min, &max)| Bounds(min, max)).collect()
     }
 
@@ -136,7 +137,7 @@ fn quantize(op: &mut Prepare) -> Result<Step> {
         for Bounds(min, max) in &ranges {
             ensure!(max >= min || min.is_nan() || max.is_nan(), "max_range {max} is below min_range {min}");
         }
-        let grids: Vec<_> = ranges.into_iter().map(|range| spread.widen(range, least_width)).collect();
+        let grids: Reused<_> = ranges.into_iter().map(|range| spread.widen(range, least_width)).collect();
         let values = inputs[0].as_slice().iter().enumerate();
         outputs[0]
             .assign(values.map(|(position, &x)| spread.quantize(x, grids[spread.channels.at(position)], to_even)));

@@ -7,6 +7,7 @@ use std::f64::consts::PI;
 use bytemuck::Pod;
 
 use crate::float::canonical_f32;
+use crate::reused::Reused;
 
 /// A real and an imaginary part.
 type Pair<T> = [T; 2];
@@ -143,9 +144,9 @@ impl<T: Sample> RealTransform<T> {
     /// From at most `length` samples, which are padded with zeros, to `length / 2 + 1` pairs.
     pub fn forward(&self, samples: &[T], spectrum: &mut [T]) {
         let half = self.twiddles.len();
-        let mut padded = samples.to_vec();
+        let mut padded = Reused::from(samples);
         padded.resize(2 * half, T::zeroed());
-        let mut packed = vec![[T::zeroed(); 2]; half];
+        let mut packed = Reused::filled([T::zeroed(); 2], half);
         self.complex(padded.as_chunks().0, 1, &mut packed);
         let bins = spectrum.as_chunks_mut().0;
         let [even, odd] = shrunk(packed[0], 2);
@@ -168,7 +169,8 @@ impl<T: Sample> RealTransform<T> {
     pub fn inverse(&self, spectrum: &[T], samples: &mut [T]) {
         let half = self.twiddles.len();
         let bins: &[Pair<T>] = spectrum.as_chunks().0;
-        let mut packed = vec![shrunk([bins[0][0].plus(bins[half][0]), bins[0][0].minus(bins[half][0])], 2); half];
+        let mut packed =
+            Reused::filled(shrunk([bins[0][0].plus(bins[half][0]), bins[0][0].minus(bins[half][0])], 2), half);
         for (k, &twiddle) in (1..).zip(&self.split_twiddles) {
             let own = shrunk(bins[k], 2);
             let mirrored = shrunk(conjugate(bins[half - k]), 2);

@@ -6,6 +6,7 @@ use num_complex::Complex64;
 
 use crate::float::canonical_f32;
 use crate::numeric::fft::{Kind, Transform};
+use crate::reused::Reused;
 
 /// The squared magnitudes of a frame under a periodic Hann window, padded to a power of two.
 pub struct Spectrogram {
@@ -24,7 +25,7 @@ impl Spectrogram {
     /// Takes a window's worth of `samples`.
     pub fn frame(&self, samples: impl Iterator<Item = f32>, is_squared: bool, out: &mut [f32]) {
         let weighted = self.window.iter().zip(samples).map(|(weight, sample)| (weight * f64::from(sample)).into());
-        let mut frame: Vec<Complex64> = weighted.collect();
+        let mut frame: Reused<Complex64> = weighted.collect();
         frame.resize(self.window.len().next_power_of_two(), Complex64::ZERO);
         for (out, bin) in out.iter_mut().zip(self.transform.run(frame)) {
             let square = bin.norm_sqr() as f32;
@@ -78,13 +79,13 @@ impl Cepstrum {
     /// From squared magnitudes to coefficients.
     pub fn frame(&self, squares: &[f32], out: &mut [f32]) {
         // The first and the last stand for filters that do not exist.
-        let mut sums = vec![0.0; self.channels + 2];
+        let mut sums = Reused::filled(0.0, self.channels + 2);
         for &(bin, rising, share) in &self.bins {
             let magnitude = f64::from(squares[bin]).sqrt();
             sums[rising] += magnitude * share;
             sums[rising + 1] += magnitude - magnitude * share;
         }
-        let logs: Vec<f64> = sums[1..].iter().map(|&sum| libm::log(if sum < 1e-12 { 1e-12 } else { sum })).collect();
+        let logs: Reused<f64> = sums[1..].iter().map(|&sum| libm::log(if sum < 1e-12 { 1e-12 } else { sum })).collect();
         for (out, row) in out.iter_mut().zip(self.cosines.chunks_exact(self.channels)) {
             *out = canonical_f32(row.iter().zip(&logs).fold(0.0, |sum, (cosine, log)| sum + cosine * log) as f32);
         }

@@ -4,21 +4,22 @@
 use super::householder::{make_reflector, reflect};
 use super::matrix::{Matrix, Number, inner, rotate, subtract_multiple};
 use crate::float::NAN_F64;
+use crate::reused::Reused;
 
 /// An eigenvalue takes two or three.
 const MAX_ITERATIONS: usize = 100;
 
 /// Each value belongs to the column at its position.
-pub struct Eigen<T> {
-    pub values: Vec<f64>,
+pub struct Eigen<T: 'static> {
+    pub values: Reused<f64>,
     pub vectors: Matrix<T>,
 }
 
 impl<T: Number> Eigen<T> {
     /// From the least value to the greatest.
     pub fn sort(&mut self) {
-        let mut order: Vec<usize> = (0..self.values.len()).collect();
-        order.sort_by(|&a, &b| self.values[a].total_cmp(&self.values[b]));
+        let mut order: Reused<usize> = (0..self.values.len()).collect();
+        order.sort_unstable_by(|&a, &b| self.values[a].total_cmp(&self.values[b]).then(a.cmp(&b)));
         self.values = order.iter().map(|&position| self.values[position]).collect();
         self.vectors = self.vectors.with_columns(&order);
     }
@@ -36,25 +37,25 @@ pub fn eigh<T: Number>(a: Matrix<T>, lower: bool) -> Eigen<T> {
     });
     let solved = a.normalize().and_then(|scale| {
         let mut vectors = tridiagonalize(&mut a);
-        let mut diagonal: Vec<f64> = (0..order).map(|at| a[(at, at)].real()).collect();
-        let mut beside: Vec<f64> = (1..order).map(|at| a[(at, at - 1)].real()).chain([0.0]).collect();
+        let mut diagonal: Reused<f64> = (0..order).map(|at| a[(at, at)].real()).collect();
+        let mut beside: Reused<f64> = (1..order).map(|at| a[(at, at - 1)].real()).chain([0.0]).collect();
         diagonalize(&mut diagonal, &mut beside, &mut vectors)?;
         Some(Eigen { values: diagonal.into_iter().map(|value| value * scale).collect(), vectors })
     });
-    solved.unwrap_or_else(|| Eigen { values: vec![NAN_F64; order], vectors: Matrix::nan(order, order) })
+    solved.unwrap_or_else(|| Eigen { values: Reused::filled(NAN_F64, order), vectors: Matrix::nan(order, order) })
 }
 
 /// Leaves the real tridiagonal `Qᴴ a Q` on and below the diagonal, and gives Q.
 fn tridiagonalize<T: Number>(a: &mut Matrix<T>) -> Matrix<T> {
     let order = a.rows;
-    let mut scales = Vec::new();
+    let mut scales = Reused::new();
     for first in 1..order {
         let scale = make_reflector(&mut a.column_mut(first - 1)[first..]);
         scales.push(scale);
-        let mut v = a.column(first - 1)[first..].to_vec();
+        let mut v = Reused::from(&a.column(first - 1)[first..]);
         v[0] = T::one();
         // The rest of the matrix becomes `a - v wᴴ - w vᴴ`.
-        let mut w: Vec<T> = (first..order).map(|column| scale * inner(&a.column(column)[first..], &v)).collect();
+        let mut w: Reused<T> = (first..order).map(|column| scale * inner(&a.column(column)[first..], &v)).collect();
         let correction = scale * inner(&w, &v) * 0.5;
         subtract_multiple(&mut w, correction, &v);
         for column in first..order {

@@ -1,6 +1,7 @@
 //! Reflectors `I - scale v vᴴ`, with the signs and the storage of LAPACK's `larfg`: `v[0]` is 1, and is not stored.
 
 use super::matrix::{Matrix, Number, inner, norm, subtract_multiple};
+use crate::reused::Reused;
 
 /// Finds the reflector whose adjoint takes `x` to a real multiple of the first axis. Leaves that multiple in `x[0]`
 /// and `v` after it, and gives the scale.
@@ -29,8 +30,8 @@ pub(super) fn reflect<T: Number>(x: &mut [T], tail: &[T], scale: T) {
 }
 
 /// Leaves R, and below it the reflectors whose product is Q. Gives their scales.
-pub fn qr<T: Number>(a: &mut Matrix<T>) -> Vec<T> {
-    let mut scales = Vec::new();
+pub fn qr<T: Number>(a: &mut Matrix<T>) -> Reused<T> {
+    let mut scales = Reused::new();
     for step in 0..a.rows.min(a.columns) {
         let scale = make_reflector(&mut a.column_mut(step)[step..]);
         for column in step + 1..a.columns {

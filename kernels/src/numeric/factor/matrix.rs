@@ -6,6 +6,7 @@ use num_complex::Complex64;
 
 use crate::float::{NAN_F64, power_of_two};
 use crate::numeric::linear::Coefficient;
+use crate::reused::Reused;
 
 /// f64 and its complex numbers.
 pub trait Number:
@@ -47,10 +48,10 @@ impl Number for Complex64 {
 
 /// A matrix, indexed by row and column.
 #[derive(Clone)]
-pub struct Matrix<T> {
+pub struct Matrix<T: 'static> {
     pub rows: usize,
     pub columns: usize,
-    elements: Vec<T>,
+    elements: Reused<T>,
 }
 
 impl<T: Number> Matrix<T> {
@@ -71,7 +72,7 @@ impl<T: Number> Matrix<T> {
         Matrix::from_fn(rows, columns, |_, _| T::from_complex(Complex64::new(NAN_F64, NAN_F64)))
     }
 
-    pub fn to_rows(&self) -> Vec<T> {
+    pub fn to_rows(&self) -> Reused<T> {
         Matrix::from_fn(self.columns, self.rows, |column, row| self[(row, column)]).elements
     }
 
@@ -104,7 +105,7 @@ impl<T: Number> Matrix<T> {
             return None;
         }
         let scale = scale_of(&self.elements);
-        for element in &mut self.elements {
+        for element in self.elements.iter_mut() {
             *element = *element / scale;
         }
         Some(scale)

@@ -3,6 +3,7 @@
 use super::householder::{householder_product, qr};
 use super::matrix::{Matrix, Number, inner, norm, rotate};
 use crate::float::NAN_F64;
+use crate::reused::Reused;
 
 /// The method converges quadratically, and takes about ten.
 const MAX_SWEEPS: usize = 100;
@@ -18,8 +19,8 @@ pub enum Vectors {
 }
 
 /// `a = left · diag(values) · rightᴴ`, with the greatest value first.
-pub struct Singular<T> {
-    pub values: Vec<f64>,
+pub struct Singular<T: 'static> {
+    pub values: Reused<f64>,
     pub left: Matrix<T>,
     pub right: Matrix<T>,
 }
@@ -38,12 +39,12 @@ pub fn svd<T: Number>(mut a: Matrix<T>, vectors: Vectors) -> Singular<T> {
     };
     let mut right = Matrix::identity(right_rows, columns);
     let Some(scale) = a.normalize().filter(|_| orthogonalize(&mut a, &mut right)) else {
-        let values = vec![NAN_F64; columns];
+        let values = Reused::filled(NAN_F64, columns);
         return Singular { values, left: Matrix::nan(rows, left_count), right: Matrix::nan(right_rows, columns) };
     };
-    let lengths: Vec<f64> = (0..columns).map(|column| norm(a.column(column))).collect();
-    let mut order: Vec<usize> = (0..columns).collect();
-    order.sort_by(|&a, &b| lengths[b].total_cmp(&lengths[a]));
+    let lengths: Reused<f64> = (0..columns).map(|column| norm(a.column(column))).collect();
+    let mut order: Reused<usize> = (0..columns).collect();
+    order.sort_unstable_by(|&a, &b| lengths[b].total_cmp(&lengths[a]).then(a.cmp(&b)));
     Singular {
         values: order.iter().map(|&column| lengths[column] * scale).collect(),
         left: if left_count == 0 { Matrix::identity(rows, 0) } else { basis(a.with_columns(&order), left_count) },
@@ -57,7 +58,7 @@ fn orthogonalize<T: Number>(a: &mut Matrix<T>, right: &mut Matrix<T>) -> bool {
     const NEGLIGIBLE: f64 = 1e-280;
     let tolerance = f64::EPSILON * (a.rows as f64).sqrt().max(4.0);
     let square = |column: &[T]| inner(column, column).real();
-    let mut squares: Vec<f64> = (0..a.columns).map(|column| square(a.column(column))).collect();
+    let mut squares: Reused<f64> = (0..a.columns).map(|column| square(a.column(column))).collect();
     for _ in 0..MAX_SWEEPS {
         let mut is_orthogonal = true;
         for first in 0..a.columns {

@@ -1,12 +1,13 @@
 //! LU and Cholesky factors, stored as LAPACK stores them.
 
 use super::matrix::{Matrix, Number, subtract_multiple};
+use crate::reused::Reused;
 
 /// Leaves U, and below it L without its unit diagonal. Gives the row that each row was swapped with, in turn.
-pub fn lu<T: Number>(a: &mut Matrix<T>) -> Vec<usize> {
+pub fn lu<T: Number>(a: &mut Matrix<T>) -> Reused<usize> {
     // BLAS measures a complex pivot so (`icamax`), and takes the first of equals.
     let size = |value: T| value.to_complex().l1_norm();
-    let mut pivots = Vec::new();
+    let mut pivots = Reused::new();
     for step in 0..a.rows.min(a.columns) {
         let column = a.column(step);
         let pivot =

@@ -3,6 +3,7 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 use kernels::dense::{Axis, ConvF32, ConvInt, Direction, Epilogue, Geometry, Layout, Padding};
 use kernels::reduction::{Slide, Window};
+use kernels::reused::Reused;
 use kernels::strided::{for_each_index, ravel, strides};
 
 use super::arrange::{Reader, Strided, Writer};
@@ -212,20 +213,13 @@ impl Convolution {
     }
 
     /// Runs a tuned convolution, which reads the operands as `types`. `pack` makes it of a filter.
-    fn direct(
-        &self,
-        op: &Prepare,
-        factors: Factors,
-        geometry: Geometry,
-        types: [DType; 2],
-        pack: Pack,
-    ) -> Result<Sums> {
+    fn direct(&self, op: &Prepare, factors: Factors, geometry: Geometry, types: [DType; 2]) -> Result<Sums> {
         let input = Reader::new(op, [factors.lhs.dtype(), types[0]], self.lhs.start, &self.lhs.channels_last())?;
         let filter_axes = [&*self.kernel_depth(), &[self.rhs.group, self.rhs.outer]].concat();
         let filter = Reader::new(op, [factors.rhs.dtype(), types[1]], self.rhs.start, &filter_axes)?;
         let writer = Writer::new(factors.sum, &self.result.channels_last());
         let layout = Layout::row_major(geometry.depth(), geometry.output_channels);
-        let pack = move |rhs: &[u8]| filter.read(rhs, |filter| Ok(pack(geometry, layout, types, filter)));
+        let pack = move |rhs: &[u8]| filter.read(rhs, |filter| Ok(Packed::new(geometry, layout, types, filter)));
         let constant = factors.weights.as_ref().map(|weights| pack(weights.bytes())).transpose()?;
         let repacking = Repacking::new(layout.depth.saturating_mul(layout.columns).saturating_mul(types[1].width()));
         // A part is a line of the output. Fewer than four would copy too many lines of the input twice.
@@ -236,18 +230,20 @@ impl Convolution {
             fewest: Parts::fewest_rows(layout.depth.saturating_mul(layout.columns)).div_ceil(line).max(4),
             keeps_weights: constant.is_some(),
             begin: Box::new(move |[lhs, rhs], visit| {
-                let convolution = match &constant {
-                    Some(convolution) => convolution,
-                    None => &*repacking.packed(rhs.tensor, || pack(rhs.bytes))?,
-                };
-                input.read(lhs.bytes, |lhs| {
-                    visit(&|first, out| {
-                        writer.write(out, |out| {
-                            convolution(lhs, first, out);
-                            Ok(())
+                let mut convolve = |convolution: &Packed| {
+                    input.read(lhs.bytes, |lhs| {
+                        visit(&|first, out| {
+                            writer.write(out, |out| {
+                                convolution.run(lhs, first, out);
+                                Ok(())
+                            })
                         })
                     })
-                })
+                };
+                match &constant {
+                    Some(convolution) => convolve(convolution),
+                    None => repacking.with_packed(rhs.tensor, || pack(rhs.bytes), convolve),
+                }
             }),
         })
     }
@@ -305,15 +301,15 @@ impl Contraction for Convolution {
         self.rhs.spatial.iter().chain([&self.rhs.feature]).map(|axis| axis.0).product()
     }
 
-    fn terms(&self, index: &[usize]) -> Vec<(Option<usize>, usize)> {
+    fn terms(&self, index: &[usize]) -> Reused<(Option<usize>, usize)> {
         let position = ravel(&self.shape, index);
         let along = |(size, stride): Strided| position / stride % size;
         let Convolution { lhs, rhs, result, .. } = self;
         let group = along(result.group);
         let image = lhs.start + along(result.outer) * lhs.outer.1;
         let filter = rhs.start + along(result.feature) * rhs.outer.1;
-        let mut terms = Vec::new();
-        for_each_index(&rhs.spatial.iter().map(|axis| axis.0).collect::<Vec<_>>(), |tap| {
+        let mut terms = Reused::new();
+        for_each_index(&rhs.spatial.iter().map(|axis| axis.0).collect::<Reused<_>>(), |tap| {
             let source = |axis: usize| {
                 Some(self.slides[axis].source(along(result.spatial[axis]), tap[axis])? * lhs.spatial[axis].1)
             };
@@ -332,30 +328,38 @@ impl Contraction for Convolution {
     fn plan(&self, op: &Prepare, factors: Factors) -> Result<Sums> {
         let stored = [factors.lhs.dtype(), factors.rhs.dtype()];
         match (self.geometry(), factors.sum) {
-            (Some(geometry), DType::F32) => self.direct(op, factors, geometry, [DType::F32; 2], pack_floats),
+            (Some(geometry), DType::F32) => self.direct(op, factors, geometry, [DType::F32; 2]),
             (Some(geometry), DType::I32) if factors.padding == 0 && stored.into_iter().all(is_narrow) => {
-                self.direct(op, factors, geometry, stored, pack_integers)
+                self.direct(op, factors, geometry, stored)
             }
             _ => self.by_patches(op, factors),
         }
     }
 }
 
-/// A tuned convolution with its filter packed: from an input to the sums of the lines from a given one on.
-type Packed = Box<dyn Fn(&[u8], usize, &mut [u8]) + Send + Sync>;
-/// It is given the types of the input and the filter.
-type Pack = fn(Geometry, Layout, [DType; 2], &[u8]) -> Packed;
-
-fn pack_floats(geometry: Geometry, layout: Layout, _: [DType; 2], filter: &[u8]) -> Packed {
-    let convolution = ConvF32::new(geometry, cast_slice(filter), layout, Padding::Multiply);
-    Box::new(move |input, first, sums| {
-        convolution.run_lines(cast_slice(input), Epilogue::default(), first, cast_slice_mut(sums))
-    })
+/// A tuned convolution with its filter packed.
+enum Packed {
+    Floats(ConvF32),
+    /// With the type of the input.
+    Integers(ConvInt, DType),
 }
 
-/// Its sums are always those of all lines.
-fn pack_integers(geometry: Geometry, layout: Layout, types: [DType; 2], filter: &[u8]) -> Packed {
-    let new = if types[0].width() == 1 { ConvInt::for_bytes } else { ConvInt::new };
-    let convolution = new(geometry, Direction::Forward, types[1].ints(filter), layout, &[]);
-    Box::new(move |input, _, sums| convolution.sums(types[0].ints(input), 0, cast_slice_mut(sums)))
+impl Packed {
+    fn new(geometry: Geometry, layout: Layout, [input, stored]: [DType; 2], filter: &[u8]) -> Packed {
+        if input == DType::F32 {
+            return Packed::Floats(ConvF32::new(geometry, cast_slice(filter), layout, Padding::Multiply));
+        }
+        let new = if input.width() == 1 { ConvInt::for_bytes } else { ConvInt::new };
+        Packed::Integers(new(geometry, Direction::Forward, stored.ints(filter), layout, &[]), input)
+    }
+
+    /// Writes the sums of the lines from `first` on. Those of integers are always of all lines.
+    fn run(&self, input: &[u8], first: usize, sums: &mut [u8]) {
+        match self {
+            Packed::Floats(convolution) => {
+                convolution.run_lines(cast_slice(input), Epilogue::default(), first, cast_slice_mut(sums));
+            }
+            Packed::Integers(convolution, dtype) => convolution.sums(dtype.ints(input), 0, cast_slice_mut(sums)),
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! Batched matrix products of operands in any layout.
 
 use kernels::dense::FEW_ROWS;
+use kernels::reused::Reused;
 use kernels::strided::{broadcast_shape, for_each_index, strides};
 
 use super::arrange::{Reader, Strided, Writer, len_of};
@@ -134,9 +135,9 @@ impl Contraction for Dot {
         self.summed.iter().fold(1, |depth, each| depth.saturating_mul(each.size))
     }
 
-    fn terms(&self, index: &[usize]) -> Vec<(Option<usize>, usize)> {
-        let mut terms = Vec::new();
-        for_each_index(&self.summed.iter().map(|each| each.size).collect::<Vec<_>>(), |inner| {
+    fn terms(&self, index: &[usize]) -> Reused<(Option<usize>, usize)> {
+        let mut terms = Reused::new();
+        for_each_index(&self.summed.iter().map(|each| each.size).collect::<Reused<_>>(), |inner| {
             let loops = self.kept.iter().zip(index).chain(self.summed.iter().zip(inner));
             let [lhs, rhs] = [0, 1].map(|side| {
                 loops.clone().fold(self.starts[side], |position, (each, at)| position + each.strides[side] * at)

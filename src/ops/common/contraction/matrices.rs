@@ -7,6 +7,7 @@ use kernels::dense::{
 use kernels::elementwise::Kind;
 use kernels::memory::Memory;
 use kernels::reduction::multiply_matrices;
+use kernels::reused::Reused;
 
 use super::arrange::{Reader, Strided, is_contiguous, len_of};
 use super::in_place::InPlace;
@@ -35,8 +36,8 @@ enum Method {
 }
 
 enum Loaded {
-    Float(Vec<PackedF32>),
-    Int(Vec<PackedInt>),
+    Float(Reused<PackedF32>),
+    Int(Reused<PackedInt>),
     Unpacked(Memory),
 }
 
@@ -141,19 +142,19 @@ impl Matrices {
             Source::Operand(operand) => &**operand,
         };
         let pack = || reader.read(rhs.bytes, |stack| Ok(pack(self.method, self.layout, [self.lhs, self.rhs], stack)));
-        let packed = match repacking {
-            Some(repacking) if self.method == Method::Float => repacking.kept(rhs.tensor, pack)?,
-            Some(repacking) => Some(repacking.packed(rhs.tensor, pack)?),
-            None => None,
-        };
-        match (packed, in_place) {
-            (Some(loaded), _) => body(&|index, lhs, out| self.multiply(&loaded, index, lhs, out)),
+        let run = |packed: Option<&Loaded>| match (packed, in_place) {
+            (Some(loaded), _) => body(&|index, lhs, out| self.multiply(loaded, index, lhs, out)),
             (None, Some(stack)) => {
                 body(&|index, lhs, out| stack.multiply(cast_slice(lhs), rhs.bytes, index, cast_slice_mut(out)))
             }
             (None, None) => {
                 reader.read(rhs.bytes, |stack| body(&|index, lhs, out| self.multiply_unpacked(stack, index, lhs, out)))
             }
+        };
+        match repacking {
+            Some(repacking) if self.method == Method::Float => repacking.with_kept(rhs.tensor, pack, run),
+            Some(repacking) => repacking.with_packed(rhs.tensor, pack, |packed| run(Some(packed))),
+            None => run(None),
         }
     }
 

@@ -16,6 +16,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use kernels::reduction::multiply_matrices;
+use kernels::reused::Reused;
 
 use super::narrowing::Narrowing;
 use super::subnormal::Subnormals;
@@ -80,7 +81,7 @@ pub(in crate::ops) trait Contraction: Send + Sync {
     fn depth(&self) -> usize;
 
     /// The terms of one element of the result in order, as positions in the two operands. Padding has none on the left.
-    fn terms(&self, index: &[usize]) -> Vec<(Option<usize>, usize)>;
+    fn terms(&self, index: &[usize]) -> Reused<(Option<usize>, usize)>;
 
     /// Writes sums of the type `factors.sum`. Called only if the result has elements, and they have terms.
     fn plan(&self, op: &Prepare, factors: Factors) -> Result<Sums>;

@@ -1,6 +1,6 @@
 //! Weights that are not constant, yet often the same from one call or iteration to the next.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crate::tensor::{Charge, Identity};
 use crate::{Result, Tensor};
@@ -14,39 +14,65 @@ pub(super) struct Repacking<T> {
 
 struct Last<T> {
     weights: Identity,
-    packed: Option<(Arc<T>, Charge)>,
+    packed: Kept<T>,
 }
+
+/// Steps on other threads may still be reading it when the weights change.
+type Kept<T> = Arc<OnceLock<(T, Charge)>>;
 
 impl<T> Repacking<T> {
     pub fn new(bytes: usize) -> Repacking<T> {
         Repacking { bytes, last: Mutex::new(None) }
     }
 
-    /// The packed form, if these were the last weights too, and there is room to keep it.
-    pub fn kept(&self, weights: Option<&Tensor>, pack: impl FnOnce() -> Result<T>) -> Result<Option<Arc<T>>> {
-        let Some(weights) = weights.map(Identity::of) else { return Ok(None) };
-        let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
-        match &*last {
-            Some(Last { weights: known, packed: Some((packed, _)) }) if *known == weights => Ok(Some(packed.clone())),
-            Some(Last { weights: known, .. }) if *known == weights => {
-                // Packing may wait for other threads, and run their work meanwhile.
-                drop(last);
-                let Some(charge) = Charge::for_cache(self.bytes) else { return Ok(None) };
-                let packed = Arc::new(pack()?);
-                *self.last.lock().unwrap_or_else(PoisonError::into_inner) =
-                    Some(Last { weights, packed: Some((packed.clone(), charge)) });
-                Ok(Some(packed))
-            }
-            _ => {
-                *last = Some(Last { weights, packed: None });
-                Ok(None)
-            }
+    /// Gives `body` the packed form, if these were the last weights too, and there is room to keep it.
+    pub fn with_kept<R>(
+        &self,
+        weights: Option<&Tensor>,
+        pack: impl FnOnce() -> Result<T>,
+        body: impl FnOnce(Option<&T>) -> Result<R>,
+    ) -> Result<R> {
+        let Some(kept) = weights.and_then(|weights| self.place_if_repeated(Identity::of(weights))) else {
+            return body(None);
+        };
+        // Packing may wait for other threads, and run their work meanwhile, so nothing is locked.
+        if kept.get().is_none()
+            && let Some(charge) = Charge::for_cache(self.bytes)
+        {
+            _ = kept.set((pack()?, charge));
         }
+        body(kept.get().map(|(packed, _)| packed))
     }
 
-    /// The packed form: the one that is kept, or else one for this call.
-    pub fn packed(&self, weights: Option<&Tensor>, pack: impl Fn() -> Result<T>) -> Result<Arc<T>> {
-        self.kept(weights, &pack)?.map_or_else(|| pack().map(Arc::new), Ok)
+    /// Gives `body` the packed form: the one that is kept, or else one for this call.
+    pub fn with_packed<R>(
+        &self,
+        weights: Option<&Tensor>,
+        pack: impl Fn() -> Result<T>,
+        body: impl FnOnce(&T) -> Result<R>,
+    ) -> Result<R> {
+        self.with_kept(weights, &pack, |kept| match kept {
+            Some(packed) => body(packed),
+            None => body(&pack()?),
+        })
+    }
+
+    /// Notes the weights. If they were the last ones too, gives the place of their packed form.
+    fn place_if_repeated(&self, weights: Identity) -> Option<Kept<T>> {
+        let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(last) = &mut *last else {
+            *last = Some(Last { weights, packed: Kept::default() });
+            return None;
+        };
+        if last.weights == weights {
+            return Some(last.packed.clone());
+        }
+        last.weights = weights;
+        match Arc::get_mut(&mut last.packed) {
+            Some(packed) => *packed = OnceLock::new(),
+            None => last.packed = Kept::default(),
+        }
+        None
     }
 }
 
@@ -72,7 +98,7 @@ mod tests {
                 packings.set(packings.get() + 1);
                 Ok(weights.to_i64s()[0])
             };
-            seen.push((*repacking.packed(Some(&weights), pack).unwrap(), packings.get()));
+            seen.push((repacking.with_packed(Some(&weights), pack, |&packed| Ok(packed)).unwrap(), packings.get()));
         }
         seen
     }

@@ -19,8 +19,11 @@ pub(super) fn kernel(op: &mut Prepare, contraction: Arc<dyn Contraction>, mut fa
     let weights = factors.weights.clone();
     let usual = contraction.kernel(op, factors)?;
     Ok(Box::new(move |lhs, rhs, out| {
-        let lhs = Subnormals::Flushed.read(lhs);
-        let rhs = weights.clone().unwrap_or_else(|| Subnormals::Flushed.read(rhs).into_owned());
+        let lhs = Subnormals::Flushed.read(lhs)?;
+        let rhs = match &weights {
+            Some(weights) => weights.clone().into(),
+            None => Subnormals::Flushed.read(rhs)?,
+        };
         usual(&lhs, &rhs, out)?;
         match out.dtype() {
             DType::F32 => redo_small_sums::<f32>(&*contraction, [&lhs, &rhs], out),

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use kernels::reused::Reused;
+
 use super::check_types;
 use crate::error::invalid;
 use crate::eval::op::{Prepare, Target};
@@ -66,10 +68,12 @@ impl Body {
         check_types(op, &format!("the results of {}", self.name), &self.results, expected)
     }
 
-    pub fn run(&self, context: &mut Context, arguments: &[Value]) -> Result<Vec<Value>> {
-        let mut values = arguments.to_vec();
-        context.run(&self.target, &mut values)?;
-        Ok(values)
+    pub fn run(&self, context: &mut Context, arguments: &[Value]) -> Result<Reused<Value>> {
+        context.with_spare_values(|context, values| {
+            values.extend_from_slice(arguments);
+            context.run(&self.target, values)?;
+            Ok(values.drain(..).collect())
+        })
     }
 
     /// Runs a function in a session of its own.

@@ -8,5 +8,5 @@ mod types;
 pub(in crate::ops) mod variable;
 
 pub(in crate::ops) use body::Body;
-pub(in crate::ops) use structured::{call, case, if_else, is_true, pass_on, pure, repeat};
+pub(in crate::ops) use structured::{call, case, if_else, if_only, is_true, one_result, pass_on, pure, repeat};
 pub(in crate::ops) use types::check_types;

@@ -35,6 +35,17 @@ pub(in crate::ops) fn if_else(op: &Prepare, then: Body, otherwise: Body) -> Resu
     })
 }
 
+/// Runs `then`, which takes and gives nothing, if the only operand is true.
+pub(in crate::ops) fn if_only(then: Body) -> Step {
+    Step::general(move |context, operands| {
+        context.enter(Part::Then);
+        if is_true(operands[0].tensor()?) {
+            then.run(context, &[])?;
+        }
+        Ok([])
+    })
+}
+
 /// Runs the branch that the first operand counts to, or the last if there is none, on the other operands.
 pub(in crate::ops) fn case(op: &Prepare, branches: Vec<Body>) -> Result<Step> {
     branch(op, branches, |index, last| {
@@ -120,6 +131,15 @@ pub(in crate::ops) fn pure(
     operands: usize,
     body: impl Fn(&[Value]) -> Result<Value> + Send + Sync + 'static,
 ) -> Result<Step> {
+    one_result(op, operands, move |_, operands| body(operands))
+}
+
+/// [`pure`] for a body that needs the session's buffers, or that takes an operand.
+pub(in crate::ops) fn one_result(
+    op: &Prepare,
+    operands: usize,
+    body: impl Fn(&mut Context, &mut [Value]) -> Result<Value> + Send + Sync + 'static,
+) -> Result<Step> {
     op.check_arity(operands, 1)?;
-    Ok(Step::general(move |_, operands| Ok([body(operands)?])))
+    Ok(Step::consuming(move |context, operands| Ok([body(context, operands)?])))
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use crate::error::{ensure, invalid};
 use crate::eval::Context;
 use crate::eval::op::{Prepare, Step};
-use crate::tensor::Scalar;
 use crate::tensor::strings::Held;
+use crate::tensor::{Scalar, Spec};
 use crate::{DType, Result, Tensor, Value};
 
 #[derive(Default)]
@@ -63,8 +63,10 @@ impl Table {
         self.types = Some([keys.dtype(), values.dtype()]);
         for position in 0..keys.len() {
             let key = keys.item(position);
-            if self.is_mutable || !self.entries.contains_key(key) {
-                self.entries.insert(key.to_vec(), Entry::new(keys, values, position));
+            match self.entries.get_mut(key) {
+                Some(entry) if self.is_mutable => *entry = Entry::new(keys, values, position),
+                Some(_) => {}
+                None => _ = self.entries.insert(key.to_vec(), Entry::new(keys, values, position)),
             }
         }
         Ok(())
@@ -92,22 +94,27 @@ pub(in crate::ops) fn import(op: &mut Prepare) -> Result<Step> {
 pub(in crate::ops) fn find(op: &mut Prepare) -> Result<Step> {
     op.check_arity(3, 1)?;
     Ok(Step::general(|context, operands| {
-        let table = Table::of(context, &operands[0])?;
         let keys = operands[1].tensor()?;
         let defaults = operands[2].tensor()?;
+        let spec = context.spec(keys.shape(), defaults.spec().element())?;
+        let mut found = context.tensor(&spec)?;
+        let table = Table::of(context, &operands[0])?;
         table.check_types(keys, defaults)?;
         let fits = defaults.len() == 1 || defaults.shape() == keys.shape();
         ensure!(fits, "expected one default, or one for each key, found {}", defaults.spec());
         let look_up =
             |at: usize| table.entries.get(keys.item(at)).map_or(defaults.get(at % defaults.len()), |entry| entry.value);
-        Ok(vec![Tensor::from_values(defaults.spec().with_shape(keys.shape()), (0..keys.len()).map(look_up))?.into()])
+        found.assign((0..keys.len()).map(look_up));
+        Ok([found.into()])
     }))
 }
 
 /// The number of entries, as one i64 of the given `shape`.
-pub(in crate::ops) fn size(op: &mut Prepare, shape: &'static [usize]) -> Result<Step> {
+pub(in crate::ops) fn size(op: &mut Prepare, shape: &[usize]) -> Result<Step> {
     op.check_arity(1, 1)?;
+    let spec = Spec::new(shape, DType::I64);
     Ok(Step::general(move |context, operands| {
-        Ok(vec![Tensor::from_slice(shape, &[Table::of(context, &operands[0])?.entries.len() as i64])?.into()])
+        let size = Table::of(context, &operands[0])?.entries.len();
+        Ok([context.tensor_of(&spec, [size])?.into()])
     }))
 }

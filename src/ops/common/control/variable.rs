@@ -1,6 +1,6 @@
 //! Resource variables. A read gives a value that later assignments leave alone.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::error::{ensure, invalid};
 use crate::eval::Context;
@@ -13,7 +13,10 @@ pub(in crate::ops) fn handle(op: &mut Prepare) -> Result<Step> {
     op.check_arity(0, 1)?;
     let name: Arc<str> = match (op.attr_or("container", "")?, op.attr_or("shared_name", "")?) {
         (_, "") if !op.module().is_flatbuffer => {
-            return Ok(Step::general(|context, _| Ok(vec![Value::Resource(format!("%{}", context.op_id()).into())])));
+            let own = OnceLock::<Arc<str>>::new();
+            return Ok(Step::general(move |context, _| {
+                Ok([Value::Resource(own.get_or_init(|| format!("%{}", context.op_id()).into()).clone())])
+            }));
         }
         ("", name) => name.into(),
         (container, name) => format!("{container}/{name}").into(),

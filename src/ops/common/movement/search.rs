@@ -15,7 +15,7 @@ use crate::{DType, Result, Tensor};
 pub(crate) fn nonzero(op: &mut Prepare) -> Result<Step> {
     let [condition] = op.operands()?;
     ensure!(condition.dtype() != DType::String, "expected numbers or booleans, found {condition}");
-    let value = Subnormals::of(op).read(&op.value(0)?).into_owned();
+    let value = Subnormals::of(op).read(&op.value(0)?)?;
     let found = || value.values().enumerate().filter(|(_, value)| value.parts() != (0.0, 0.0)).map(|found| found.0);
     let result = op.result([found().count(), condition.rank()])?;
     ensure!(result.dtype() == DType::I64, "expected a result of i64, found {result}");
@@ -34,7 +34,7 @@ pub(crate) fn unique(op: &mut Prepare, with_counts: bool) -> Result<Step> {
     let mut distinct = Vec::new();
     let mut places = Vec::new();
     let mut counts = Vec::new();
-    for (position, element) in Subnormals::of(op).read(&value).values().enumerate() {
+    for (position, element) in Subnormals::of(op).read(&value)?.values().enumerate() {
         // As by `==`: the two zeros are one element, and each NaN is its own.
         let key = match element {
             Scalar::Float(float) if float.is_nan() => -1 - position as i128,

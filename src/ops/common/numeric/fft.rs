@@ -1,6 +1,7 @@
 //! The step of a Fourier transform.
 
 use kernels::numeric::fft::{Kind, Transform};
+use kernels::reused::Reused;
 use kernels::strided::{for_each_index, ravel};
 use num_complex::Complex64;
 
@@ -35,24 +36,21 @@ pub(in crate::ops) fn transform(op: &mut Prepare, kind: Kind, lengths: &[usize])
     lengths.iter().try_for_each(|&length| operand.with_shape([length]).check_scratch(SCRATCH_FACTOR * width))?;
 
     let transform = Transform::new(kind, lengths);
-    let given = given.to_vec();
-    let blocks = batch.iter().product();
+    let [given, read] = [given, &read].map(|sizes| [&[batch.iter().product()], sizes].concat());
     Ok(Step::unary(move |operand, result| {
-        result.assign(transform.run(resize(operand.to_complexes(), blocks, &given, &read)));
+        result.assign(transform.run(resize(operand.to_complexes(), &given, &read)));
     }))
 }
 
-/// Cuts or pads each of `blocks` blocks of the sizes `from` to the sizes `to`.
-fn resize(data: Vec<Complex64>, blocks: usize, from: &[usize], to: &[usize]) -> Vec<Complex64> {
+/// Cuts or pads the shape `from` to the shape `to`.
+fn resize(data: Reused<Complex64>, from: &[usize], to: &[usize]) -> Reused<Complex64> {
     if from == to {
         return data;
     }
-    let [from, to] = [from, to].map(|sizes| [&[blocks], sizes].concat());
-    let mut resized = Vec::new();
-    for_each_index(&to, |index| {
-        let is_inside = index.iter().zip(&from).all(|(at, size)| at < size);
-
-        resized.push(if is_inside { data[ravel(&from, index)] } else { Complex64::ZERO });
+    let mut resized = Reused::new();
+    for_each_index(to, |index| {
+        let is_inside = index.iter().zip(from).all(|(at, size)| at < size);
+        resized.push(if is_inside { data[ravel(from, index)] } else { Complex64::ZERO });
     });
     resized
 }

@@ -45,19 +45,22 @@ pub(in crate::ops) enum Distribution {
 }
 
 impl Distribution {
-    /// Numbers without end, as TensorFlow draws them for the float type `dtype`.
-    pub fn draw<'g>(self, generator: &'g mut Philox, dtype: DType) -> Box<dyn Iterator<Item = f64> + 'g> {
-        match (self, dtype == DType::F64) {
-            (Distribution::Uniform, true) => Box::new(generator.uniform_f64()),
-            (Distribution::Uniform, false) => Box::new(generator.uniform(dtype.stored_kind().mantissa_bits())),
-            (Distribution::Normal, true) => Box::new(generator.normal_f64()),
-            (Distribution::Normal, false) => Box::new(generator.normal_f32().map(f64::from)),
-            (Distribution::TruncatedNormal, wide) => Box::new(generator.truncated_normal(wide)),
-        }
+    /// Fills `result` with the numbers that TensorFlow draws for its float type.
+    pub fn fill(self, generator: &mut Philox, result: &mut Tensor) {
+        self.fill_mapped(generator, result, |number| number);
     }
 
-    pub fn fill(self, generator: &mut Philox, result: &mut Tensor) {
-        result.assign(self.draw(generator, result.dtype()));
+    /// [`Distribution::fill`] with what `map` makes of each number, before that is rounded.
+    pub fn fill_mapped(self, generator: &mut Philox, result: &mut Tensor, map: impl Fn(f64) -> f64) {
+        let dtype = result.dtype();
+        let numbers: &mut dyn Iterator<Item = f64> = match (self, dtype == DType::F64) {
+            (Distribution::Uniform, true) => &mut generator.uniform_f64(),
+            (Distribution::Uniform, false) => &mut generator.uniform(dtype.stored_kind().mantissa_bits()),
+            (Distribution::Normal, true) => &mut generator.normal_f64(),
+            (Distribution::Normal, false) => &mut generator.normal_f32().map(f64::from),
+            (Distribution::TruncatedNormal, wide) => &mut generator.truncated_normal(wide),
+        };
+        result.assign(numbers.map(map));
     }
 }
 

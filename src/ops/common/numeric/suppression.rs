@@ -3,11 +3,13 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
+use kernels::reused::Reused;
+
 use super::boxes::{Corners, overlap};
 use crate::error::ensure;
 use crate::eval::op::{Prepare, Step};
 use crate::tensor::Spec;
-use crate::{DType, Result, Tensor, Value};
+use crate::{DType, Result, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::ops) enum Runtime {
@@ -36,24 +38,27 @@ pub(in crate::ops) fn suppress(op: &mut Prepare, runtime: Runtime, version: usiz
     ensure!(limit >= 0, "expected a `max_output_size` that is not negative, found {limit}");
     let limit = limit as usize;
     let is_padded = runtime == Runtime::Lite || (version >= 4 && op.attr_or("pad_to_max_output_size", false)?);
-    let specs = move |len: usize| {
-        let shape = |position: usize| if position == 0 || position + 1 < types.len() { vec![len] } else { Vec::new() };
-        types.iter().enumerate().map(|(position, &dtype)| Spec::new(shape(position), dtype)).collect::<Vec<_>>()
-    };
+    // The count is a scalar, and the others are vectors.
+    let vectors = types.len() - usize::from(version >= 4);
+    let rank = move |position: usize| usize::from(position < vectors);
     if is_padded {
-        specs(limit).iter().try_for_each(|spec| op.result_like(spec).map(drop))?;
+        for (position, &dtype) in types.iter().enumerate() {
+            op.result_like(&Spec::new(&[limit][..rank(position)], dtype))?;
+        }
     }
-    Ok(Step::general(move |_, operands| {
+    Ok(Step::general(move |context, operands| {
         let selected = Selection::new(runtime, operands)?.run(operands, limit)?;
-        let result = |spec: Spec| match (spec.rank(), spec.dtype()) {
-            (0, _) => Tensor::from_values(spec, [selected.len()]),
-            (_, DType::I32) => Tensor::from_values(spec, selected.iter().map(|chosen| chosen.index)),
-            _ => Tensor::from_values(spec, selected.iter().map(|chosen| chosen.score)),
+        let len = if is_padded { limit } else { selected.len() };
+        let result = |(position, &dtype): (usize, &DType)| {
+            let spec = context.spec(&[len][..rank(position)], &dtype.into())?;
+            let tensor = match (spec.rank(), dtype) {
+                (0, _) => context.tensor_of(&spec, [selected.len()]),
+                (_, DType::I32) => context.tensor_of(&spec, selected.iter().map(|chosen| chosen.index)),
+                _ => context.tensor_of(&spec, selected.iter().map(|chosen| chosen.score)),
+            };
+            tensor.map(Value::from)
         };
-        specs(if is_padded { limit } else { selected.len() })
-            .into_iter()
-            .map(|spec| Ok(result(spec)?.into()))
-            .collect::<Result<Vec<_>>>()
+        types.iter().enumerate().map(result).collect::<Result<Reused<_>>>()
     }))
 }
 
@@ -107,16 +112,30 @@ impl Selection {
         Ok(Selection { runtime, overlap_threshold, score_threshold: scalar(4).unwrap_or(f32::MIN), sigma })
     }
 
-    fn run(&self, operands: &[Value], limit: usize) -> Result<Vec<Candidate>> {
+    fn run(&self, operands: &[Value], limit: usize) -> Result<Reused<Candidate>> {
         let boxes = operands[0].tensor()?.as_slice::<Corners>();
         let scores = operands[1].tensor()?.as_slice::<f32>();
-        let mut queue = BinaryHeap::new();
+        Ok(Reused::with_capacity(scores.len()).with_vec(|space| {
+            let mut queue = BinaryHeap::from(std::mem::take(space));
+            let selected = self.select(&mut queue, boxes, scores, limit);
+            *space = queue.into_vec();
+            selected
+        }))
+    }
+
+    fn select(
+        &self,
+        queue: &mut BinaryHeap<Candidate>,
+        boxes: &[Corners],
+        scores: &[f32],
+        limit: usize,
+    ) -> Reused<Candidate> {
         let is_lite = self.runtime == Runtime::Lite;
         for (index, &score) in scores.iter().enumerate().filter(|(_, score)| **score > self.score_threshold) {
             queue.push(Candidate { index, score, rank: if is_lite { 0 } else { index }, compared: 0 });
         }
         let limit = limit.min(queue.len());
-        let mut selected = Vec::new();
+        let mut selected = Reused::new();
         while let Some(candidate) = queue.pop().filter(|_| selected.len() < limit) {
             let Some(score) = self.lowered(&candidate, &selected[candidate.compared..], boxes) else { continue };
             let is_selected = score == candidate.score;
@@ -129,7 +148,7 @@ impl Selection {
                 queue.push(next);
             }
         }
-        Ok(selected)
+        selected
     }
 
     /// The candidate's score after the `selected` boxes have had their effect, unless one suppresses it.

@@ -48,7 +48,7 @@ pub(in crate::ops) fn arg_extreme_with(op: &mut Prepare, greatest: bool, leading
     Ok(Step::kernel(move |inputs, outputs| {
         keys.with(|keys| {
             let keys = keys.as_mut_slice();
-            order.keys(subnormals.read(&inputs[0]).bytes(), keys);
+            order.keys(subnormals.read(&inputs[0])?.bytes(), keys);
             if leading_nan_wins {
                 for first in (0..lines.count()).filter_map(|line| lines.positions(line).next()) {
                     if inputs[0].get(first).to_f64().is_nan() {
@@ -93,7 +93,7 @@ impl TopK {
             keys.with(|keys| {
                 let keys = keys.as_mut_slice();
                 let ranked = &mut *Scratch::new(kept.length);
-                order.keys(subnormals.read(&inputs[0]).bytes(), keys);
+                order.keys(subnormals.read(&inputs[0])?.bytes(), keys);
                 for line in 0..lines.count() {
                     least_in_line(keys, lines, line, ranked);
                     for (to, &index) in kept.positions(line).zip(&*ranked) {

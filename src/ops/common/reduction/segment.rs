@@ -1,8 +1,6 @@
 //! Folds of the rows that share a segment id.
 
-use std::borrow::Cow;
-
-use kernels::elementwise::flushed;
+use kernels::elementwise::flush_subnormals;
 use kernels::reduction::{Along, Combiner, Tie, divide};
 
 use super::axes::{dialect_fold, finite_start_of, start_of};
@@ -78,9 +76,7 @@ pub(in crate::ops) fn sorted(op: &mut Prepare, combiner: Combiner, is_mean: bool
             fold.apply(Along::Columns, terms, segment);
             if is_mean {
                 divide(kind, run.len(), segment);
-                if let Cow::Owned(means) = flushed(kind, segment) {
-                    segment.copy_from_slice(&means);
-                }
+                flush_subnormals(kind, segment);
             }
         }
     }))

@@ -8,7 +8,7 @@ use crate::eval::op::{Inputs, Prepare, Step, Trace};
 use crate::ops::common::contraction::arrange::Reader;
 use crate::ops::common::contraction::{Contraction, Factors, Terms};
 use crate::ops::common::scratch::ScratchTensor;
-use crate::tensor::Spec;
+use crate::tensor::{Spare, Spec};
 use crate::{DType, Result, Tensor};
 
 /// For each element of the result, the sum of the factors that one operand gives it.
@@ -46,16 +46,16 @@ impl FactorSums {
             FactorSums { reader, reduction, kind, spec: Spec::new(shape, DType::I32), known: None, strides: steps };
         sums.known = match op.constant(side) {
             _ if !needed => Some(Tensor::zeros(sums.spec.clone())?),
-            constant => constant.map(|operand| sums.of(&operand)).transpose()?,
+            constant => constant.map(|operand| sums.of(&operand).map(Spare::keep)).transpose()?,
         };
         Ok(sums)
     }
 
-    fn of(&self, operand: &Tensor) -> Result<Tensor> {
+    fn of(&self, operand: &Tensor) -> Result<Spare> {
         if let Some(known) = &self.known {
-            return Ok(known.clone());
+            return Ok(known.clone().into());
         }
-        let mut sums = Tensor::zeros(self.spec.clone())?;
+        let mut sums = Spare::zeros(&self.spec)?;
         self.reader.read(operand.bytes(), |factors| {
             sum_stored(&self.reduction, self.kind, factors, sums.as_mut_slice());
             Ok(())
@@ -99,7 +99,7 @@ pub(super) fn contract_lowered(
         products.with(|products| {
             kernel(&inputs[0], &inputs[1], products)?;
             let sums = [lhs_sums.of(&inputs[0])?, rhs_sums.of(&inputs[1])?];
-            rescale.apply_all(&walk, sums.each_ref().map(Tensor::as_slice), products.as_mut_slice());
+            rescale.apply_all(&walk, sums.each_ref().map(|sums| sums.as_slice()), products.as_mut_slice());
             wrap.apply([products.bytes()], outputs[0].bytes_mut());
             Ok(())
         })

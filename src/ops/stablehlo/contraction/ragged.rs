@@ -1,5 +1,6 @@
 //! `chlo.ragged_dot`: a product in which one axis of `lhs` is cut into groups.
 
+use kernels::reused::Reused;
 use kernels::strided::{for_each_index, strides};
 
 use super::check_precision;
@@ -11,6 +12,7 @@ use crate::ops::common::contraction::dot::{Dot, Loop};
 use crate::ops::common::contraction::{Contraction, Factors, contract_in};
 use crate::ops::common::scratch::ScratchTensor;
 use crate::ops::stablehlo::rules::{NARROW_SUMS, sum_type};
+use crate::tensor::{Scalar, Spare};
 use crate::{Result, Tensor};
 
 pub(super) const OPS: &[OpDef] = &[OpDef::new("chlo.ragged_dot", ragged_dot)
@@ -43,7 +45,7 @@ struct Grouping {
 impl Grouping {
     /// Visits the position of each element with its group. Elements past the last group have none.
     fn for_each(&self, group_sizes: &Tensor, mut visit: impl FnMut(usize, Option<usize>)) -> Result<()> {
-        let mut ends = group_sizes.to_i64s();
+        let mut ends: Reused<i64> = group_sizes.values().map(Scalar::to_i64).collect();
         ensure!(ends.iter().all(|&size| size >= 0), "a group size is negative");
         for row in ends.chunks_exact_mut(self.count.max(1)) {
             (1..row.len()).for_each(|group| row[group] = row[group].saturating_add(row[group - 1]));
@@ -134,7 +136,7 @@ fn ragged_depth(op: &mut Prepare, mut dot: Dot, grouping: Grouping) -> Result<St
     op.result(dot.shape())?;
     let kernel = dot.kernel(op, Factors { lhs: stacked.clone(), ..factors(op)? })?;
     Ok(Step::kernel(move |inputs, outputs| {
-        let mut masked = Tensor::zeros(stacked.clone())?;
+        let mut masked = Spare::zeros(&stacked)?;
         grouping.for_each(&inputs[2], |at, group| {
             if let Some(group) = group {
                 masked.put(group * lhs.len() + at, inputs[0].item(at));

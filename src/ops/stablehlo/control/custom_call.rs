@@ -68,9 +68,8 @@ fn callback(op: &mut Prepare) -> Result<Step> {
     }
     let tokens = op.result_count();
     Ok(Step::general(move |context, operands| {
-        let data: Vec<Value> = operands.iter().filter(|value| !matches!(value, Value::Token)).cloned().collect();
-        context.send_out("callback", &data);
-        Ok(vec![Value::Token; tokens])
+        context.send_out("callback", operands.iter().filter(|value| !matches!(value, Value::Token)));
+        Ok(std::iter::repeat_n(Value::Token, tokens))
     }))
 }
 

@@ -13,7 +13,7 @@ use crate::eval::{Context, Fork};
 use crate::ir::{Attribute, Part};
 use crate::ops::common::control::{Body, check_types};
 use crate::tensor::Spec;
-use crate::{DType, Error, Result, Tensor, Value};
+use crate::{DType, Error, Result, Value};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::general("interpreter.run_parallel", run_parallel).reads(&["infeed", "programs"]),
@@ -200,7 +200,7 @@ fn run_parallel(op: &mut Prepare) -> Result<Step> {
         }
         let feed = |(index, source): (usize, &Body)| {
             context.enter(Part::Branch(index));
-            Ok(source.run(context, &[])?.into())
+            Ok(source.run(context, &[])?.into_iter().collect())
         };
         let fed = infeed.iter().enumerate().map(feed).collect::<Result<_>>()?;
         let mut rest = operands;
@@ -252,5 +252,8 @@ pub(super) fn run_all(
 fn identifier(op: &mut Prepare, read: fn(&Process) -> usize) -> Result<Step> {
     op.check_arity(0, 1)?;
     op.result_like(&Spec::new([], DType::U32))?;
-    Ok(Step::general(move |context, _| Ok(vec![Tensor::scalar(DType::U32, read(&Process::of(context))).into()])))
+    Ok(Step::general(move |context, _| {
+        let id = read(&Process::of(context));
+        Ok([context.scalar(DType::U32, id)?])
+    }))
 }

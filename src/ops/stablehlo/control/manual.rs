@@ -5,12 +5,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use kernels::reused::Reused;
 use kernels::strided::{for_each_index, ravel, unravel};
 
 use super::grid::{MAX_PROCESSES, Process, Route, Size, run_all};
 use crate::error::{ensure, invalid, limit, unsupported};
 use crate::eval::Context;
-use crate::eval::op::{Prepare, Step};
+use crate::eval::op::{Prepare, Step, Target};
 use crate::import::mlir::shardy::{self, MeshRef, Sharding};
 use crate::ir::Attribute;
 use crate::limits::check_rank;
@@ -81,7 +82,9 @@ impl Computation {
         if replicas != 1 || partitions != self.mesh.devices.len() {
             return Err(unsupported!("its mesh is not that of the grid that it runs in"));
         }
-        let message: Arc<[Value]> = context.region(0, &self.shards(process.id, operands)?)?.into();
+        let mut values = self.shards(process.id, operands)?;
+        context.run(&Target::Region(0), &mut values)?;
+        let message: Arc<[Value]> = values.into();
         let mut origin = self.mesh.position(process.id);
         for &axis in &self.manual_axes {
             origin[axis] = 0;
@@ -201,7 +204,7 @@ impl Mesh {
         Ok(split)
     }
 
-    fn position(&self, id: usize) -> Vec<usize> {
+    fn position(&self, id: usize) -> Reused<usize> {
         unravel(&self.sizes, self.devices.iter().position(|&device| device == id).unwrap_or_default())
     }
 

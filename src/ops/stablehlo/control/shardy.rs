@@ -1,5 +1,7 @@
 //! Shardy's ops. Outside a manual computation a value is the whole tensor, so moving it among devices changes nothing.
 
+use kernels::reused::Reused;
+
 use super::grid::Process;
 use super::manual::manual_computation;
 use crate::Result;
@@ -35,6 +37,6 @@ fn collective(op: &mut Prepare) -> Result<Step> {
         if Process::of(context).is_forked {
             return Err(unsupported!("it is only supported on whole tensors, outside a manual computation"));
         }
-        Ok(operands.to_vec())
+        Ok(Reused::from(operands))
     }))
 }

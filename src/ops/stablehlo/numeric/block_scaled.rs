@@ -3,7 +3,7 @@
 use crate::error::{ensure, unsupported};
 use crate::eval::op::{Numerics, OpDef, Prepare, Step};
 use crate::ir::{Attribute, Attributes};
-use crate::tensor::Spec;
+use crate::tensor::{Spare, Spec};
 use crate::{Result, Tensor};
 
 pub(super) const OPS: &[OpDef] =
@@ -30,10 +30,11 @@ fn block_scaled_dot(op: &mut Prepare) -> Result<Step> {
         Attributes::default().with("dot_dimension_numbers", Attribute::Record("stablehlo.dot".into(), axes));
     let factors = [lhs, rhs].map(|factor| factor.with_element(element.clone()));
     let dot = op.nested("stablehlo.dot_general", &factors.each_ref().map(Into::into), &[element], attributes)?;
+    let scales = [lhs_scales, rhs_scales].map(|scales| factors[0].with_shape(scales.shape()));
     op.result_like(&dot.spec(0)?)?;
     Ok(Step::kernel(move |inputs, outputs| {
-        let lhs = scaled(&inputs[0], &inputs[2], &factors[0])?;
-        let rhs = scaled(&inputs[1], &inputs[3], &factors[1])?;
+        let lhs = scaled(&inputs[0], &inputs[2], [&factors[0], &scales[0]])?;
+        let rhs = scaled(&inputs[1], &inputs[3], [&factors[1], &scales[1]])?;
         outputs[0].bytes_mut().copy_from_slice(dot.apply_one(&[&lhs, &rhs])?.bytes());
         Ok(())
     }))
@@ -50,10 +51,11 @@ fn check_scales(factor: &Spec, scales: &Spec) -> Result<()> {
     Ok(())
 }
 
-fn scaled(factor: &Tensor, scales: &Tensor, spec: &Spec) -> Result<Tensor> {
+/// The specs are those of both in the result's type.
+fn scaled(factor: &Tensor, scales: &Tensor, [spec, scales_spec]: [&Spec; 2]) -> Result<Spare> {
     let block = factor.len() / scales.len().max(1);
-    let factor = Tensor::from_values(spec.clone(), factor.values())?;
-    let scales = Tensor::from_values(spec.with_shape(scales.shape()), scales.values())?.to_f64s();
+    let factor = Spare::from_values(spec, factor.values())?;
+    let scales = Spare::from_values(scales_spec, scales.values())?.to_f64s();
     let products = factor.values().enumerate().map(|(position, value)| value.to_f64() * scales[position / block]);
-    Tensor::from_values(spec.clone(), products.map(kernels::float::canonical_f64))
+    Spare::from_values(spec, products.map(kernels::float::canonical_f64))
 }

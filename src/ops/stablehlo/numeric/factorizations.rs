@@ -1,6 +1,7 @@
 //! The factorizations that XLA expands by itself, and that JAX exports for a TPU.
 
 use kernels::numeric::factor::{self, Matrix, Number};
+use kernels::reused::Reused;
 
 use super::matrices::{Batch, Factorization, Item};
 use crate::error::{ensure, invalid};
@@ -28,7 +29,7 @@ fn lu(op: &mut Prepare) -> Result<Step> {
 impl Factorization for Lu {
     fn run<T: Number>(&self, mut matrix: Matrix<T>, item: &mut Item) {
         let pivots = factor::lu(&mut matrix);
-        let mut permutation: Vec<usize> = (0..matrix.rows).collect();
+        let mut permutation: Reused<usize> = (0..matrix.rows).collect();
         for (row, &pivot) in pivots.iter().enumerate() {
             permutation.swap(row, pivot);
         }

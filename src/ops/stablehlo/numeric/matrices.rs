@@ -2,6 +2,7 @@
 
 use kernels::float::canonical_f64;
 use kernels::numeric::factor::{Matrix, Number};
+use kernels::reused::Reused;
 use num_complex::Complex64;
 
 use crate::error::{ensure, invalid};
@@ -86,7 +87,7 @@ impl Item<'_> {
         self.index * len..(self.index + 1) * len
     }
 
-    pub fn read<T: Number>(&self, operand: usize) -> Vec<T> {
+    pub fn read<T: Number>(&self, operand: usize) -> Reused<T> {
         let tensor = &self.inputs[operand];
         self.range(tensor).map(|position| T::from_complex(tensor.get(position).to_complex())).collect()
     }

@@ -42,13 +42,12 @@ fn rng(op: &mut Prepare) -> Result<Step> {
         }
         let a = a.get(0).to_f64();
         let b = b.get(0).to_f64();
-        let numbers = distribution.draw(generator, dtype);
         if is_uniform {
             // Rounding must not reach the open end of the interval.
-            let is_inside = |x: f64| dtype.stored_kind().round(x) < b;
-            result.assign(numbers.map(|u| a * (1.0 - u) + b * u).map(|x| if is_inside(x) { x } else { a }));
+            let inside = |x: f64| if dtype.stored_kind().round(x) < b { x } else { a };
+            distribution.fill_mapped(generator, &mut result, |u| inside(a * (1.0 - u) + b * u));
         } else {
-            result.assign(numbers.map(|z| a + b * z));
+            distribution.fill_mapped(generator, &mut result, |z| a + b * z);
         }
         Ok([result.into()])
     }))

@@ -25,12 +25,11 @@ pub(super) fn with_leeway(op: &mut Prepare, reduction: PrepareFn) -> Result<Step
         }
     }
     let inner = op.reprepare(reduction, known, op.declared.clone())?;
-    Ok(Step::general(move |context, operands| {
-        let mut operands = operands.to_vec();
+    Ok(Step::consuming(move |context, operands| {
         for (position, identity) in &identities {
             operands[*position] = identity.clone().into();
         }
-        inner.evaluate_in(context, &operands)
+        inner.evaluate_in(context, operands)
     }))
 }
 

@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use kernels::reduction::Lines;
+use kernels::reused::Reused;
 
 use crate::error::{ensure, invalid};
-use crate::eval::op::{OpDef, Prepare, Step};
-use crate::ir::Part;
+use crate::eval::Context;
+use crate::eval::op::{OpDef, Prepare, Step, Target};
+use crate::ir::{Part, Type};
 use crate::ops::stablehlo::body::{ScalarBody, common_shape, tensors};
 use crate::tensor::{Element, Spec};
 use crate::{Result, Tensor, Value};
@@ -77,48 +79,77 @@ fn scan(op: &mut Prepare) -> Result<Step> {
     let declared_length = || op.result_spec(0).ok()?.shape().get(axis).copied().filter(|_| outputs > 0);
     let length = length.or_else(declared_length).ok_or_else(|| invalid!("nothing gives the length of the scan"))?;
     let types: Vec<_> = returned[..outputs].iter().map(|&value| op.type_of(value)).collect();
-    let stacked = move |slice: &Spec| {
-        ensure!(axis <= slice.rank(), "dimension {axis} is out of range for an output of {slice}");
-        let spec = slice.with_shape([&slice.shape()[..axis], &[length], &slice.shape()[axis..]].concat());
-        spec.check().and_then(|()| Tensor::zeros(spec))
-    };
     let is_reverse = op.attr_or("is_reverse", false)?;
-
+    let scan = Scan { axis, length, is_reverse, slices, outputs: types };
     Ok(Step::general(move |context, operands| {
-        let sources = tensors(&operands[..inputs])?;
-        let mut carries = operands[inputs..].to_vec();
+        context.with_spare_values(|context, values| scan.run(context, operands, values))
+    }))
+}
+
+struct Scan {
+    axis: usize,
+    length: usize,
+    is_reverse: bool,
+    /// The type of each input in the body.
+    slices: Vec<Spec>,
+    /// The same for each output.
+    outputs: Vec<Type>,
+}
+
+impl Scan {
+    /// `values` is where the body's arguments and results go round.
+    fn run(&self, context: &mut Context, operands: &[Value], values: &mut Vec<Value>) -> Result<Reused<Value>> {
+        let (inputs, carries) = operands.split_at(self.slices.len());
+        values.extend_from_slice(carries);
         // The shape of an output may be known only once the body has run.
-        let mut stacks: Vec<Option<(Spec, Tensor)>> = vec![None; outputs];
-        for count in 0..length {
+        let mut stacks: Reused<Option<(Spec, Tensor)>> = Reused::filled(None, self.outputs.len());
+        for count in 0..self.length {
             context.check_iterations(count as u64)?;
-            let step = if is_reverse { length - 1 - count } else { count };
-            let mut arguments = Vec::new();
-            for (source, spec) in sources.iter().zip(&slices) {
+            let step = if self.is_reverse { self.length - 1 - count } else { count };
+            for (position, (input, spec)) in inputs.iter().zip(&self.slices).enumerate() {
+                let input = input.tensor()?;
                 let mut slice = context.tensor(spec)?;
-                runs(source.spec(), axis, step)
-                    .for_each(|[from, to]| slice.bytes_mut()[to].copy_from_slice(&source.bytes()[from]));
-                arguments.push(slice.into());
+                for [from, to] in runs(input.spec(), self.axis, step) {
+                    slice.bytes_mut()[to].copy_from_slice(&input.bytes()[from]);
+                }
+                values.insert(position, slice.into());
             }
-            arguments.append(&mut carries);
             context.enter(Part::Body(Some(count as u64)));
-            let mut results = context.region(0, &arguments)?;
-            carries = results.split_off(outputs);
-            for (stack, slice) in stacks.iter_mut().zip(tensors(&results)?) {
+            context.run(&Target::Region(0), values)?;
+            for (stack, slice) in stacks.iter_mut().zip(&*values) {
+                let slice = slice.tensor()?;
                 let (spec, stack) = match stack {
                     Some(begun) => begun,
-                    None => stack.insert((slice.spec().clone(), stacked(slice.spec())?)),
+                    None => stack.insert((slice.spec().clone(), self.stack_of(context, slice.spec())?)),
                 };
                 ensure!(spec == slice.spec(), "the body returned {spec} and then {}", slice.spec());
-                runs(stack.spec(), axis, step)
-                    .for_each(|[to, from]| stack.bytes_mut()[to].copy_from_slice(&slice.bytes()[from]));
+                for [to, from] in runs(stack.spec(), self.axis, step) {
+                    stack.bytes_mut()[to].copy_from_slice(&slice.bytes()[from]);
+                }
             }
-            context.recycle(arguments.into_iter().chain(results));
+            context.recycle(values.drain(..self.outputs.len()));
         }
-        let finished = stacks.into_iter().zip(&types).map(|(stack, ty)| match stack {
-            Some((_, stack)) => Ok(stack.into()),
-            None => stacked(&ty.spec().ok_or_else(|| invalid!("an empty scan needs a static type, found {ty}"))?)
-                .map(Value::from),
-        });
-        finished.chain(carries.into_iter().map(Ok)).collect::<Result<Vec<_>>>()
-    }))
+        let mut results = Reused::new();
+        for (stack, ty) in stacks.into_iter().zip(&self.outputs) {
+            let stack = match stack {
+                Some((_, stack)) => stack,
+                None => {
+                    let slice = ty.spec().ok_or_else(|| invalid!("an empty scan needs a static type, found {ty}"))?;
+                    self.stack_of(context, &slice)?
+                }
+            };
+            results.push(stack.into());
+        }
+        results.extend(values.drain(..));
+        Ok(results)
+    }
+
+    fn stack_of(&self, context: &mut Context, slice: &Spec) -> Result<Tensor> {
+        let axis = self.axis;
+        ensure!(axis <= slice.rank(), "dimension {axis} is out of range for an output of {slice}");
+        let (before, after) = slice.shape().split_at(axis);
+        let shape: Reused<usize> = before.iter().chain([&self.length]).chain(after).copied().collect();
+        let spec = context.spec(&shape, slice.element())?;
+        context.zeros(&spec)
+    }
 }

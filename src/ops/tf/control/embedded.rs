@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use kernels::reused::Reused;
+
 use crate::error::{ensure, invalid, unsupported};
 use crate::eval::op::{OpDef, Prepare, Step};
 use crate::import::{bytecode, mlir};
@@ -63,11 +65,13 @@ fn xla_call_module(op: &mut Prepare) -> Result<Step> {
                 let size = size.ok_or_else(|| {
                     invalid!("dim_args_spec names axis {axis} of operand {operand}, which is not there")
                 })?;
-                Ok(Tensor::scalar(dtype, *size).into())
+                context.scalar(dtype, *size)
             }
         });
-        let arguments = supplied.chain(operands.iter().cloned().map(Ok)).collect::<Result<Vec<_>>>()?;
-        Ok(body.run(context, &arguments)?.into_iter().skip(tokens))
+        let arguments = supplied.chain(operands.iter().cloned().map(Ok)).collect::<Result<Reused<_>>>()?;
+        let results = body.run(context, &arguments)?;
+        context.recycle(arguments);
+        Ok(results.into_iter().skip(tokens))
     }))
 }
 

@@ -1,13 +1,17 @@
 //! TensorLists, as `list_kernels.h` treats them.
 
+use std::mem::take;
+
+use kernels::reused::Reused;
+
 use crate::error::{ensure, invalid};
-use crate::eval::List;
 use crate::eval::op::{OpDef, Prepare, Step};
+use crate::eval::{Context, List};
 use crate::ir::{Attribute, Dims, ElementType, Type};
 use crate::limits::check_rank;
-use crate::ops::common::control::parts::{cut, join};
-use crate::ops::common::control::pure;
-use crate::tensor::{Element, Spec, check_memory};
+use crate::ops::common::control::parts::cut;
+use crate::ops::common::control::{one_result, pure};
+use crate::tensor::{Element, Scalar, check_memory};
 use crate::{DType, Result, Tensor, Value};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -16,15 +20,15 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::general("tf.TensorListConcatV2", |op| concat(op, 3)).reads(&["element_shape"]),
     OpDef::general("tf.TensorListElementShape", element_shape),
     OpDef::general("tf.TensorListFromTensor", |op| pure(op, 2, from_tensor)),
-    OpDef::general("tf.TensorListGather", |op| pure(op, 3, gather)),
-    OpDef::general("tf.TensorListGetItem", |op| pure(op, 3, get_item)),
-    OpDef::general("tf.TensorListLength", |op| pure(op, 1, length)),
+    OpDef::general("tf.TensorListGather", |op| one_result(op, 3, gather)),
+    OpDef::general("tf.TensorListGetItem", |op| one_result(op, 3, get_item)),
+    OpDef::general("tf.TensorListLength", |op| one_result(op, 1, length)),
     OpDef::general("tf.TensorListPopBack", pop_back),
-    OpDef::general("tf.TensorListPushBack", |op| pure(op, 2, push_back)),
+    OpDef::general("tf.TensorListPushBack", |op| one_result(op, 2, push_back)),
     OpDef::general("tf.TensorListReserve", reserve).reads(&["element_dtype"]),
-    OpDef::general("tf.TensorListResize", |op| pure(op, 2, resize)),
+    OpDef::general("tf.TensorListResize", |op| one_result(op, 2, resize)),
     OpDef::general("tf.TensorListScatter", |op| pure(op, 3, scatter)),
-    OpDef::general("tf.TensorListScatterIntoExistingList", |op| pure(op, 3, scatter_into)),
+    OpDef::general("tf.TensorListScatterIntoExistingList", |op| one_result(op, 3, scatter_into)),
     OpDef::general("tf.TensorListScatterV2", |op| pure(op, 4, scatter)),
     OpDef::general("tf.TensorListSetItem", set_item).reads(&["resize_if_index_out_of_bounds"]),
     OpDef::general("tf.TensorListSplit", |op| pure(op, 3, split)),
@@ -41,9 +45,17 @@ fn list(value: &Value) -> Result<&List> {
     if let Value::List(list) = value { Ok(list) } else { Err(invalid!("expected a list, found {value}")) }
 }
 
-fn integers(value: &Value) -> Result<Vec<i64>> {
+fn list_mut(value: &mut Value) -> Result<&mut List> {
+    if let Value::List(list) = value {
+        Ok(List::make_mut(list))
+    } else {
+        Err(invalid!("expected a list, found {value}"))
+    }
+}
+
+fn integers(value: &Value) -> Result<Reused<i64>> {
     ensure!(value.tensor()?.dtype().is_integer(), "expected integers, found {value}");
-    Ok(value.tensor()?.to_i64s())
+    Ok(value.tensor()?.values().map(Scalar::to_i64).collect())
 }
 
 fn integer(value: &Value) -> Result<i64> {
@@ -54,31 +66,56 @@ fn count(number: i64) -> Result<usize> {
     number.try_into().map_err(|_| invalid!("expected a number that is not negative, found {number}"))
 }
 
+/// What is known of the shape of items: nothing, or its rank and some of its sizes.
+type Shape = Option<Reused<Option<usize>>>;
+
 /// An `element_shape` operand: the scalar -1 for any rank, or sizes with -1 for any size.
-fn dims(value: &Value) -> Result<Dims> {
+fn shape(value: &Value) -> Result<Shape> {
     let sizes = integers(value)?;
     if value.tensor()?.shape().is_empty() {
-        ensure!(sizes == [-1], "the only scalar that is a shape is -1, found {}", sizes[0]);
+        ensure!(*sizes == [-1], "the only scalar that is a shape is -1, found {}", sizes[0]);
         return Ok(None);
     }
     check_rank(sizes.len())?;
     sizes.into_iter().map(|size| (size != -1).then(|| count(size)).transpose()).collect::<Result<_>>().map(Some)
 }
 
-fn known(shape: &[usize]) -> Dims {
-    Some(shape.iter().copied().map(Some).collect())
+fn dims(value: &Value) -> Result<Dims> {
+    Ok(shape(value)?.map(|sizes| sizes.to_vec()))
+}
+
+fn shape_of(item: &Tensor) -> Shape {
+    Some(item.shape().iter().copied().map(Some).collect())
+}
+
+/// The sizes, if all are known.
+fn sizes(shape: &Shape) -> Option<Reused<usize>> {
+    shape.as_ref()?.iter().copied().collect()
+}
+
+/// Replaces the first size, if there is one, and gives the old.
+fn replace_rows(shape: &mut Shape, rows: Option<usize>) -> Option<usize> {
+    std::mem::replace(shape.as_mut()?.first_mut()?, rows)
 }
 
 impl List {
-    fn item_type(&self, dims: &Dims) -> Type {
-        Type::tensor(dims.clone(), self.element.clone())
+    fn shape(&self) -> Shape {
+        self.dims.as_deref().map(Reused::from)
+    }
+
+    /// Unlike the iterator of the items, this one needs no stack.
+    fn in_order(&self) -> impl Iterator<Item = &Option<Tensor>> {
+        (0..self.items.len()).map(|position| &self.items[position])
+    }
+
+    fn item_type(&self, shape: &Shape) -> Type {
+        Type::tensor(shape.as_deref().map(<[_]>::to_vec), self.element.clone())
     }
 
     /// All that is known of a shape that is both `a` and `b`.
-    fn merge(&self, a: &Dims, b: &Dims) -> Result<Dims> {
-        let (Some(x), Some(y)) = (a, b) else { return Ok(a.clone().or(b.clone())) };
-        let agree = x.len() == y.len() && x.iter().zip(y).all(|(x, y)| x.is_none() || y.is_none() || x == y);
-        ensure!(agree, "items cannot be both {} and {}", self.item_type(a), self.item_type(b));
+    fn merge(&self, a: Shape, b: Shape) -> Result<Shape> {
+        let (Some(x), Some(y)) = (&a, &b) else { return Ok(a.or(b)) };
+        ensure!(agree(x, y), "items cannot be both {} and {}", self.item_type(&a), self.item_type(&b));
         Ok(Some(x.iter().zip(y).map(|(x, y)| x.or(*y)).collect()))
     }
 
@@ -95,37 +132,47 @@ impl List {
         Ok(index as usize)
     }
 
-    /// Sets an item, and makes the list longer if need be.
-    fn put(&mut self, position: usize, item: Tensor) -> Result<()> {
-        let ty = self.item_type(&self.dims);
-        let fits = item.dtype() == self.element.dtype && ty.admits(item.shape());
-        ensure!(fits, "cannot put {} in a list of {ty}", item.spec());
+    /// Sets an item, and makes the list longer if need be. Gives the item that was there.
+    fn put(&mut self, position: usize, item: Tensor) -> Result<Option<Tensor>> {
+        let has_shape = self.dims.as_ref().zip(shape_of(&item)).is_none_or(|(dims, own)| agree(dims, &own));
+        let fits = item.dtype() == self.element.dtype && has_shape;
+        ensure!(fits, "cannot put {} in a list of {}", item.spec(), self.item_type(&self.shape()));
         self.set_len(self.items.len().max(position.saturating_add(1)))?;
-        self.items.set_mut(position, Some(item));
-        Ok(())
+        Ok(self.items[position].replace(item))
     }
 
-    /// The type that an item reads as if it was never set. What `wanted` and the list leave open, the `others` decide.
-    fn blank<'t>(&self, wanted: &Dims, others: impl Iterator<Item = &'t Option<Tensor>>) -> Result<Spec> {
-        let mut dims = self.merge(&self.dims, wanted)?;
-        if self.item_type(&dims).spec().is_none() {
-            dims = others.flatten().try_fold(dims, |dims, item| self.merge(&dims, &known(item.shape())))?;
+    /// The sizes of an item that was never set.
+    fn blank_sizes(&self, shape: &Shape) -> Result<Reused<usize>> {
+        let unknown = || invalid!("the shape of an item that was never set is not known: {}", self.item_type(shape));
+        sizes(shape).ok_or_else(unknown)
+    }
+
+    /// The sizes of the items. What `wanted` and the list leave open, the `items` decide.
+    fn item_sizes<'t>(&self, wanted: &Value, items: impl Iterator<Item = &'t Option<Tensor>>) -> Result<Reused<usize>> {
+        let mut known = self.merge(self.shape(), shape(wanted)?)?;
+        if sizes(&known).is_none() {
+            known = items.flatten().try_fold(known, |known, item| self.merge(known, shape_of(item)))?;
         }
-        let ty = self.item_type(&dims);
-        let spec = ty.spec().ok_or_else(|| invalid!("the shape of an item that was never set is not known: {ty}"))?;
-        spec.check().map(|()| spec)
+        self.blank_sizes(&known)
     }
 
-    fn get(&self, position: usize, wanted: &Value) -> Result<Tensor> {
-        self.items[position].clone().map_or_else(|| Tensor::zeros(self.blank(&dims(wanted)?, self.items.iter())?), Ok)
+    fn zeros(&self, context: &mut Context, sizes: &[usize]) -> Result<Tensor> {
+        let spec = context.spec(sizes, &self.element)?;
+        context.zeros(&spec)
     }
 
-    fn stack(&self, positions: &[usize], wanted: &Value) -> Result<Value> {
+    fn get(&self, context: &mut Context, position: usize, wanted: &Value) -> Result<Value> {
+        match &self.items[position] {
+            Some(item) => Ok(item.clone().into()),
+            None => Ok(self.zeros(context, &self.item_sizes(wanted, self.in_order())?)?.into()),
+        }
+    }
+
+    fn stack(&self, context: &mut Context, positions: &[usize], wanted: &Value) -> Result<Value> {
         let items = || positions.iter().map(|&position| &self.items[position]);
-        let item = self.blank(&dims(wanted)?, items())?;
-        let spec = item.with_shape([&[positions.len()], item.shape()].concat());
-        spec.check()?;
-        let mut stacked = Tensor::zeros(spec)?;
+        let item = context.spec(&self.item_sizes(wanted, items())?, &self.element)?;
+        let sizes: Reused<usize> = [positions.len()].iter().chain(item.shape()).copied().collect();
+        let mut stacked = self.zeros(context, &sizes)?;
         for (row, tensor) in items().enumerate().filter_map(|(row, item)| Some((row, item.as_ref()?))) {
             ensure!(tensor.shape() == item.shape(), "cannot stack {} among items of {item}", tensor.spec());
             stacked.bytes_mut()[row * item.byte_len()..][..item.byte_len()].copy_from_slice(tensor.bytes());
@@ -134,14 +181,19 @@ impl List {
     }
 
     /// Sets the item at each of `positions` to the next row of `tensor`.
-    fn scatter(mut self, tensor: &Tensor, positions: impl ExactSizeIterator<Item = i64>) -> Result<Value> {
+    fn scatter(&mut self, tensor: &Tensor, positions: &[i64]) -> Result<()> {
         let (&rows, shape) = tensor.shape().split_first().ok_or_else(|| invalid!("a scalar has no rows"))?;
         ensure!(rows == positions.len(), "expected an index for each of {rows} rows, found {}", positions.len());
-        for (row, position) in positions.enumerate() {
-            self.put(count(position)?, cut(tensor, 0, row..row + 1)?.reinterpret(tensor.spec().with_shape(shape)))?;
+        let item = tensor.spec().with_shape(shape);
+        for (row, &position) in positions.iter().enumerate() {
+            self.put(count(position)?, cut(tensor, 0, row..row + 1)?.reinterpret(item.clone()))?;
         }
-        Ok(self.into())
+        Ok(())
     }
+}
+
+fn agree(a: &[Option<usize>], b: &[Option<usize>]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_none() || b.is_none() || a == b)
 }
 
 /// The element type of the list that the op makes.
@@ -175,20 +227,24 @@ fn reserve(op: &mut Prepare) -> Result<Step> {
 fn from_tensor(operands: &[Value]) -> Result<Value> {
     let tensor = operands[0].tensor()?;
     let rows = tensor.shape().first().map_or(0, |&rows| rows);
-    let list = List::new(tensor.spec().element().clone(), dims(&operands[1])?);
+    let mut list = List::new(tensor.spec().element().clone(), dims(&operands[1])?);
     check_len(rows)?;
-    list.scatter(tensor, (0..rows).map(|row| row as i64))
+    list.scatter(tensor, &(0..rows as i64).collect::<Reused<_>>())?;
+    Ok(list.into())
 }
 
 fn scatter(operands: &[Value]) -> Result<Value> {
     let tensor = operands[0].tensor()?;
     let mut list = List::new(tensor.spec().element().clone(), dims(&operands[2])?);
     list.set_len(count(operands.get(3).map_or(Ok(0), integer)?.max(0))?)?;
-    list.scatter(tensor, integers(&operands[1])?.into_iter())
+    list.scatter(tensor, &integers(&operands[1])?)?;
+    Ok(list.into())
 }
 
-fn scatter_into(operands: &[Value]) -> Result<Value> {
-    list(&operands[0])?.clone().scatter(operands[1].tensor()?, integers(&operands[2])?.into_iter())
+fn scatter_into(_: &mut Context, operands: &mut [Value]) -> Result<Value> {
+    let mut list = take(&mut operands[0]);
+    list_mut(&mut list)?.scatter(operands[1].tensor()?, &integers(&operands[2])?)?;
+    Ok(list)
 }
 
 fn split(operands: &[Value]) -> Result<Value> {
@@ -207,108 +263,119 @@ fn split(operands: &[Value]) -> Result<Value> {
     Ok(list.into())
 }
 
-fn length(operands: &[Value]) -> Result<Value> {
-    Ok(Tensor::scalar(DType::I32, list(&operands[0])?.items.len()).into())
+fn length(context: &mut Context, operands: &mut [Value]) -> Result<Value> {
+    context.scalar(DType::I32, list(&operands[0])?.items.len())
 }
 
 fn element_shape(op: &mut Prepare) -> Result<Step> {
     let element = op.result_element(0)?;
-    pure(op, 1, move |operands| {
-        let Some(dims) = &list(&operands[0])?.dims else { return Ok(Tensor::scalar(element.clone(), -1).into()) };
-        let sizes = dims.iter().map(|size| size.map_or(-1, |size| size as i64));
-        Ok(Tensor::from_values(Spec::new([dims.len()], element.clone()), sizes)?.into())
+    one_result(op, 1, move |context, operands| {
+        let Some(dims) = &list(&operands[0])?.dims else { return context.scalar(element.clone(), -1) };
+        let spec = context.spec(&[dims.len()], &element)?;
+        Ok(context.tensor_of(&spec, dims.iter().map(|size| size.map_or(-1, |size| size as i64)))?.into())
     })
 }
 
-fn resize(operands: &[Value]) -> Result<Value> {
-    let mut list = list(&operands[0])?.clone();
-    list.set_len(count(integer(&operands[1])?)?)?;
-    Ok(list.into())
+fn resize(_: &mut Context, operands: &mut [Value]) -> Result<Value> {
+    let mut list = take(&mut operands[0]);
+    list_mut(&mut list)?.set_len(count(integer(&operands[1])?)?)?;
+    Ok(list)
 }
 
-fn push_back(operands: &[Value]) -> Result<Value> {
-    let mut list = list(&operands[0])?.clone();
+fn push_back(_: &mut Context, operands: &mut [Value]) -> Result<Value> {
+    let mut value = take(&mut operands[0]);
+    let list = list_mut(&mut value)?;
     let len = list.items.len();
     ensure!(list.max_len.is_none_or(|most| len < most), "the list is full: max_num_elements is {len}");
     list.put(len, operands[1].tensor()?.clone())?;
-    Ok(list.into())
+    Ok(value)
 }
 
 fn pop_back(op: &mut Prepare) -> Result<Step> {
     op.check_arity(2, 2)?;
-    Ok(Step::general(|_, operands| {
-        let mut list = list(&operands[0])?.clone();
-        let last =
-            list.get(list.items.len().checked_sub(1).ok_or_else(|| invalid!("the list is empty"))?, &operands[1])?;
+    Ok(Step::consuming(|context, operands| {
+        let mut value = take(&mut operands[0]);
+        let list = list_mut(&mut value)?;
+        let position = list.items.len().checked_sub(1).ok_or_else(|| invalid!("the list is empty"))?;
+        let last = list.get(context, position, &operands[1])?;
         list.items.drop_last_mut();
-        Ok(vec![list.into(), last.into()])
+        Ok([value, last])
     }))
 }
 
-fn get_item(operands: &[Value]) -> Result<Value> {
+fn get_item(context: &mut Context, operands: &mut [Value]) -> Result<Value> {
     let list = list(&operands[0])?;
-    Ok(list.get(list.position(integer(&operands[1])?)?, &operands[2])?.into())
+    list.get(context, list.position(integer(&operands[1])?)?, &operands[2])
 }
 
 fn set_item(op: &mut Prepare) -> Result<Step> {
     let may_grow = op.attr_or("resize_if_index_out_of_bounds", false)?;
-    pure(op, 3, move |operands| {
-        let mut list = list(&operands[0])?.clone();
+    one_result(op, 3, move |context, operands| {
+        let mut value = take(&mut operands[0]);
+        let list = list_mut(&mut value)?;
         let index = integer(&operands[1])?;
         let position = if may_grow { count(index)? } else { list.position(index)? };
-        list.put(position, operands[2].tensor()?.clone())?;
-        Ok(list.into())
+        let old = list.put(position, operands[2].tensor()?.clone())?;
+        context.recycle(old.map(Value::Tensor));
+        Ok(value)
     })
 }
 
-fn gather(operands: &[Value]) -> Result<Value> {
+fn gather(context: &mut Context, operands: &mut [Value]) -> Result<Value> {
     let list = list(&operands[0])?;
     let positions = integers(&operands[1])?.into_iter().map(|index| list.position(index));
-    list.stack(&positions.collect::<Result<Vec<_>>>()?, &operands[2])
+    list.stack(context, &positions.collect::<Result<Reused<_>>>()?, &operands[2])
 }
 
 fn stack(op: &mut Prepare) -> Result<Step> {
     let expected: i64 = op.attr_or("num_elements", -1)?;
-    pure(op, 2, move |operands| {
+    one_result(op, 2, move |context, operands| {
         let list = list(&operands[0])?;
         let len = list.items.len();
         ensure!(expected == -1 || expected == len as i64, "expected a list of {expected} items, found {len}");
-        list.stack(&(0..len).collect::<Vec<_>>(), &operands[1])
+        list.stack(context, &(0..len).collect::<Reused<_>>(), &operands[1])
     })
 }
 
 /// Joins the items along their first axis. The third operand gives that size for items that were never set.
 fn concat(op: &mut Prepare, operands: usize) -> Result<Step> {
     op.check_arity(operands, 2)?;
-    let written = match op.attr_opt::<&Attribute>("element_shape")? {
-        Some(Attribute::Shape(dims)) => dims.clone(),
+    let written: Shape = match op.attr_opt::<&Attribute>("element_shape")? {
+        Some(Attribute::Shape(dims)) => dims.as_deref().map(Reused::from),
         _ => None,
     };
-    Ok(Step::general(move |_, operands| {
+    Ok(Step::general(move |context, operands| {
         let list = list(&operands[0])?;
-        let mut shape = list.merge(&list.dims, &operands.get(1).map_or(Ok(written.clone()), dims)?)?;
-        let leading = operands.get(2).map_or(Ok(Vec::new()), integers)?;
-        let usual_rows = shape.as_mut().and_then(|dims| dims.first_mut()?.take());
-        for item in list.items.iter().flatten() {
-            let mut dims = known(item.shape());
-            dims.iter_mut().flatten().take(1).for_each(|rows| *rows = None);
-            shape = list.merge(&shape, &dims)?;
+        let items = || list.in_order();
+        let mut known = list.merge(list.shape(), operands.get(1).map_or(Ok(written.clone()), shape)?)?;
+        let leading = operands.get(2).map_or(Ok(Reused::new()), integers)?;
+        let usual_rows = replace_rows(&mut known, None);
+        for item in items().flatten() {
+            let mut own = shape_of(item);
+            replace_rows(&mut own, None);
+            known = list.merge(known, own)?;
         }
-        let zeros = |rows: usize| {
-            let mut dims = shape.clone();
-            dims.iter_mut().flatten().take(1).for_each(|size| *size = Some(rows));
-            Tensor::zeros(List::new(list.element.clone(), None).blank(&dims, std::iter::empty())?)
-        };
-        let part = |(position, item): (usize, &Option<Tensor>)| match (item, usual_rows, leading.get(position)) {
-            (Some(item), ..) => Ok(item.clone()),
-            (None, Some(rows), _) => zeros(rows),
-            (None, None, Some(&rows)) => zeros(count(rows)?),
+        ensure!(known.as_ref().is_none_or(|sizes| !sizes.is_empty()), "a scalar has no rows");
+        let rows_of = |(position, item): (usize, &Option<Tensor>)| match (item, usual_rows, leading.get(position)) {
+            (Some(item), ..) => Ok(item.shape()[0]),
+            (None, Some(rows), _) => Ok(rows),
+            (None, None, Some(&rows)) => count(rows),
             (None, None, None) => Err(invalid!("the size of item {position}, which was never set, is not known")),
         };
-        let parts = list.items.iter().enumerate().map(part).collect::<Result<Vec<_>>>()?;
-        let joined = if parts.is_empty() { zeros(0)? } else { join(&parts, 0)? };
-        let lengths =
-            Tensor::from_values(Spec::new([parts.len()], DType::I64), parts.iter().map(|part| part.shape()[0]))?;
-        Ok(vec![joined.into(), lengths.into()])
+        let lengths = items().enumerate().map(rows_of).collect::<Result<Reused<_>>>()?;
+        let total = lengths.iter().fold(0, |total: usize, &rows| total.saturating_add(rows));
+        replace_rows(&mut known, Some(total));
+
+        let mut joined = list.zeros(context, &list.blank_sizes(&known)?)?;
+        let row = joined.bytes().len() / total.max(1);
+        let mut start = 0;
+        for (item, rows) in items().zip(&lengths) {
+            if let Some(item) = item {
+                joined.bytes_mut()[start * row..][..rows * row].copy_from_slice(item.bytes());
+            }
+            start += rows;
+        }
+        let spec = context.spec(&[lengths.len()], &DType::I64.into())?;
+        Ok([joined.into(), context.tensor_of(&spec, lengths)?.into()])
     }))
 }

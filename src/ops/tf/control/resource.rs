@@ -1,15 +1,17 @@
 //! Variables and hash tables.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use kernels::elementwise::BinaryOp;
+use kernels::reused::Reused;
 
 use crate::error::{ensure, unsupported};
-use crate::eval::op::{OpDef, Prepare, Step};
+use crate::eval::op::{OpDef, Operand, Prepare, Step};
 use crate::ir::{Attribute, Attributes};
 use crate::ops::common::control::table::{self, Table};
 use crate::ops::common::control::variable;
 use crate::ops::common::subnormal::Subnormals;
-use crate::tensor::Spec;
-use crate::{DType, Result, Tensor};
+use crate::{DType, Result, Tensor, Value};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::general("tf.VarHandleOp", variable::handle).reads(&["container", "shared_name"]).harmless(&[
@@ -40,15 +42,36 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::general("tf.LookupTableSizeV2", |op| table::size(op, &[])),
 ];
 
+/// What a step has built for the types that it saw last. Those of a variable are only known when it is read.
+struct Last<Types, Built>(Mutex<Option<(Types, Arc<Built>)>>);
+
+impl<Types: PartialEq, Built> Last<Types, Built> {
+    fn new() -> Self {
+        Last(Mutex::new(None))
+    }
+
+    fn get(&self, types: Types, build: impl FnOnce() -> Result<Built>) -> Result<Arc<Built>> {
+        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*last {
+            Some((known, built)) if *known == types => Ok(built.clone()),
+            _ => Ok(last.insert((types, Arc::new(build()?))).1.clone()),
+        }
+    }
+}
+
 fn update(op: &mut Prepare, arithmetic: BinaryOp) -> Result<Step> {
     op.check_arity(2, 0)?;
+    let function = Last::new();
     Ok(Step::general(move |context, operands| {
-        let mut value = variable::current(context, &operands[0])?.tensor()?.clone();
+        let old = variable::current(context, &operands[0])?.tensor()?.clone();
         let change = operands[1].tensor()?;
-        ensure!(value.spec() == change.spec(), "cannot update {} by {}", value.spec(), change.spec());
-        Subnormals::Flushed.update(arithmetic, value.dtype())?.accumulate(value.bytes_mut(), change.bytes());
-        context.resources().insert(operands[0].resource()?.clone(), value.into());
-        Ok(Vec::new())
+        ensure!(old.spec() == change.spec(), "cannot update {} by {}", old.spec(), change.spec());
+        let function = function.get(old.dtype(), || Subnormals::Flushed.update(arithmetic, old.dtype()))?;
+        let mut new = context.tensor(old.spec())?;
+        function.apply([old.bytes(), change.bytes()], new.bytes_mut());
+        context.resources().insert(operands[0].resource()?.clone(), new.into());
+        context.recycle([old.into()]);
+        Ok([])
     }))
 }
 
@@ -67,7 +90,8 @@ fn destroy(op: &mut Prepare) -> Result<Step> {
 fn is_initialized(op: &mut Prepare) -> Result<Step> {
     op.check_arity(1, 1)?;
     Ok(Step::general(|context, operands| {
-        Ok(vec![Tensor::scalar(DType::Bool, context.resources().contains_key(operands[0].resource()?)).into()])
+        let has_value = context.resources().contains_key(operands[0].resource()?);
+        Ok([context.scalar(DType::Bool, has_value)?])
     }))
 }
 
@@ -75,8 +99,9 @@ fn variable_shape(op: &mut Prepare) -> Result<Step> {
     op.check_arity(1, 1)?;
     let element = op.result_element(0)?;
     Ok(Step::general(move |context, operands| {
-        let shape = variable::current(context, &operands[0])?.tensor()?.shape().to_vec();
-        Ok(vec![Tensor::from_values(Spec::new([shape.len()], element.clone()), shape)?.into()])
+        let shape = Reused::from(variable::current(context, &operands[0])?.tensor()?.shape());
+        let spec = context.spec(&[shape.len()], &element)?;
+        Ok([context.tensor_of(&spec, shape)?.into()])
     }))
 }
 
@@ -86,11 +111,19 @@ fn gather(op: &mut Prepare) -> Result<Step> {
     if batch_dims < 0 {
         return Err(unsupported!("a negative batch_dims is not supported"));
     }
+    let axis = Tensor::scalar(DType::I64, batch_dims);
+    let gather = Last::new();
     Ok(Step::general(move |context, operands| {
-        let axis = Tensor::scalar(DType::I64, batch_dims).into();
-        let operands = [variable::current(context, &operands[0])?, operands[1].clone(), axis];
-        let attributes = Attributes::default().with("batch_dims", Attribute::int(batch_dims));
-        super::tfr::evaluate(context, "tf.GatherV2", &operands, results.clone(), attributes)
+        let operands: [Value; 3] =
+            [variable::current(context, &operands[0])?, operands[1].clone(), axis.clone().into()];
+        let params = operands[0].tensor()?.spec();
+        let indices = operands[1].tensor()?.spec();
+        let gather = gather.get([params.clone(), indices.clone()], || {
+            let known = [params.into(), indices.into(), Operand::Constant(axis.clone())];
+            let attributes = Attributes::default().with("batch_dims", Attribute::int(batch_dims));
+            super::tfr::prepare_now(context, "tf.GatherV2", &known, results.clone(), attributes)
+        })?;
+        gather.evaluate_in(context, &operands)
     }))
 }
 

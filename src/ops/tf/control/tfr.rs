@@ -5,9 +5,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use kernels::reused::Reused;
+
 use crate::error::{ensure, invalid, unsupported};
 use crate::eval::Context;
-use crate::eval::op::{BOUNDARY, OpDef, Operand, Prepare, Role, Scope, Step};
+use crate::eval::op::{BOUNDARY, OpDef, Operand, Prepare, Prepared, Role, Scope, Step};
 use crate::ir::{Attribute, Attributes, Function, Module, Op, Type};
 use crate::ops;
 use crate::ops::common::control::{Body, pure};
@@ -124,21 +126,30 @@ fn items(value: &Value) -> Result<&[Value]> {
     if let Value::Tuple(items) = value { Ok(items) } else { Err(invalid!("expected a list, found {value}")) }
 }
 
-/// Prepares and runs an op of the table whose types are only known now.
-pub(super) fn evaluate(
+/// Prepares an op of the table whose types are only known now.
+pub(super) fn prepare_now(
+    context: &Context,
+    name: &str,
+    operands: &[Operand],
+    results: Vec<Type>,
+    attributes: Attributes,
+) -> Result<Prepared> {
+    let module = Module::default();
+    let function = Function::default();
+    let outer = Op::default();
+    let scope = Scope { table: &ops::Table, module: &module, function: &function, options: context.options() };
+    Prepare::new(scope, &BOUNDARY, &outer, Vec::new(), Vec::new()).nested_typed(name, operands, results, attributes)
+}
+
+fn evaluate(
     context: &mut Context,
     name: &str,
     operands: &[Value],
     results: Vec<Type>,
     attributes: Attributes,
-) -> Result<Vec<Value>> {
-    let module = Module::default();
-    let function = Function::default();
-    let outer = Op::default();
-    let scope = Scope { table: &ops::Table, module: &module, function: &function, options: context.options() };
+) -> Result<Reused<Value>> {
     let known: Vec<_> = operands.iter().map(Operand::current).collect();
-    let prepared =
-        Prepare::new(scope, &BOUNDARY, &outer, Vec::new(), Vec::new()).nested_typed(name, &known, results, attributes);
+    let prepared = prepare_now(context, name, &known, results, attributes);
     prepared.and_then(|prepared| prepared.evaluate_in(context, operands)).map_err(|error| error.about(name))
 }
 
@@ -148,7 +159,7 @@ fn retype(context: &mut Context, mut value: Value, ty: &Type) -> Result<Value> {
         && to.quant.is_none()
         && to.dtype != tensor.dtype()
     {
-        value = evaluate(context, "tf.Cast", &[raw_data(&value)?], vec![ty.clone()], Attributes::default())?.remove(0);
+        value = evaluate(context, "tf.Cast", &[raw_data(&value)?], vec![ty.clone()], Attributes::default())?[0].clone();
     }
     value.conform(ty, true).map(|()| value)
 }
@@ -282,7 +293,7 @@ impl<'s> Binding<'s> {
         }
     }
 
-    fn run(self, context: &mut Context, name: &str, slots: &[Slot]) -> Result<Vec<Value>> {
+    fn run(self, context: &mut Context, name: &str, slots: &[Slot]) -> Result<Reused<Value>> {
         let groups = slots.iter().map(|slot| self.result_elements(slot)).collect::<Result<Vec<_>>>()?;
         let types = groups.iter().flatten().cloned().map(Type::unranked).collect();
         let mut results = evaluate(context, name, &self.operands, types, self.attributes)?.into_iter();

@@ -12,7 +12,8 @@ use crate::ops::common::movement::parts::Background;
 use crate::ops::common::movement::scatter::{self, scatter_over};
 use crate::ops::common::subnormal::Subnormals;
 use crate::ops::domains;
-use crate::{DType, Result, Tensor};
+use crate::tensor::Spare;
+use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("tf.DynamicStitch", dynamic_stitch).reads(&["N"]),
@@ -94,9 +95,10 @@ fn inplace(op: &mut Prepare, combine: Option<BinaryOp>) -> Result<Step> {
     let combine = combine.map(|combine| Subnormals::Flushed.update(combine, x.dtype())).transpose()?;
     let scatter = Scatter::new(&indexing);
     let count = x.shape()[0] as i64;
+    let rows = rows.with_element(DType::I64);
     Ok(Step::kernel(move |inputs, outputs| {
         let wrapped = inputs[1].values().map(|row| row.to_i64().rem_euclid(count));
-        let wrapped = Tensor::from_values(rows.with_element(DType::I64), wrapped)?;
+        let wrapped = Spare::from_values(&rows, wrapped)?;
         outputs[0].bytes_mut().copy_from_slice(inputs[0].bytes());
         scatter::apply(&scatter, combine.as_ref(), scatter::Updates::of(&wrapped, &inputs[2]), outputs[0].bytes_mut());
         Ok(())

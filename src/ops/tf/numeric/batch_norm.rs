@@ -1,6 +1,7 @@
 //! Batch normalization, with the results that `fused_batch_norm_op.cc` gives on a CPU.
 
 use kernels::numeric::batch_norm::{Moments, Normalization};
+use kernels::reused::Reused;
 
 use crate::error::ensure;
 use crate::eval::op::{Numerics, OpDef, Prepare, Step};
@@ -80,7 +81,7 @@ fn fused(op: &mut Prepare, results: usize) -> Result<Step> {
             (given, given_moments(inputs, 3))
         };
         Normalization { features, moments: &used, scale, epsilon }.apply(&mut x, &inputs[2].to_f64s());
-        write(outputs, [x, running.mean, running.variance, used.mean, used.variance, Vec::new()]);
+        write(outputs, [x, running.mean, running.variance, used.mean, used.variance, Reused::new()]);
         Ok(())
     }))
 }
@@ -103,13 +104,13 @@ fn gradient(op: &mut Prepare, operands: usize) -> Result<Step> {
         let moments = &given_moments(inputs, 3);
         let normalization = Normalization { features, moments, scale, epsilon };
         let found = normalization.gradients(&inputs[1].to_f64s(), &inputs[0].to_f64s(), is_training);
-        write(outputs, [found.operand, found.scale, found.offset, Vec::new(), Vec::new()]);
+        write(outputs, [found.operand, found.scale, found.offset, Reused::new(), Reused::new()]);
         Ok(())
     }))
 }
 
 /// Gives each output its values, and zeros after them.
-fn write(outputs: &mut [Tensor], values: impl IntoIterator<Item = Vec<f64>>) {
+fn write(outputs: &mut [Tensor], values: impl IntoIterator<Item = Reused<f64>>) {
     for (output, values) in outputs.iter_mut().zip(values) {
         output.assign(values.into_iter().chain(std::iter::repeat(0.0)));
     }
@@ -124,7 +125,7 @@ fn global(op: &mut Prepare) -> Result<Step> {
     Ok(Step::kernel(move |inputs, outputs| {
         let mut x = inputs[0].to_f64s();
         let moments = &given_moments(inputs, 1);
-        let scale = &if is_scaled { inputs[4].to_f64s() } else { vec![1.0; features.count] };
+        let scale = &if is_scaled { inputs[4].to_f64s() } else { Reused::filled(1.0, features.count) };
         Normalization { features, moments, scale, epsilon }.apply(&mut x, &inputs[3].to_f64s());
         outputs[0].assign(x);
         Ok(())

@@ -103,7 +103,7 @@ fn draw(op: &mut Prepare, source: Source, distribution: Option<Distribution>) ->
                 fill_integers(&mut generator, operands[bounds].tensor()?, operands[bounds + 1].tensor()?, &mut result)?
             }
         }
-        Ok(vec![result.into()])
+        Ok([result.into()])
     }))
 }
 
@@ -133,6 +133,8 @@ fn multinomial(op: &mut Prepare) -> Result<Step> {
     Ok(Step::general(move |context, operands| {
         let drawn =
             seeds.generator(context).multinomial(&operands[0].tensor()?.to_f64s(), logits.shape()[1], samples as usize);
-        Ok(vec![Tensor::from_values(spec.clone(), drawn)?.into()])
+        let mut result = context.tensor(&spec)?;
+        result.assign(drawn);
+        Ok([result.into()])
     }))
 }

@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use crate::error::ensure;
 use crate::eval::op::{OpDef, Prepare, Step};
-use crate::ir::Part;
-use crate::ops::common::control::{Body, call, if_else, is_true, repeat};
+use crate::ops::common::control::{Body, call, if_else, if_only, repeat};
 use crate::{DType, Result, Value};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -31,10 +30,7 @@ fn branch(op: &mut Prepare) -> Result<Step> {
     }
     then.check_inputs(op, &[])?;
     then.check_results(op, &[])?;
-    Ok(Step::general(move |context, operands| {
-        context.enter(Part::Then);
-        if is_true(operands[0].tensor()?) { then.run(context, &[]) } else { Ok(Vec::new()) }
-    }))
+    Ok(if_only(then))
 }
 
 /// Ops run in the order written, which satisfies every control edge.

@@ -7,13 +7,14 @@ use std::collections::HashMap;
 use bytemuck::Pod;
 use kernels::float::canonical_f32;
 use kernels::numeric::audio::fixed::SpectralSubtraction;
+use kernels::reused::Reused;
 
 use super::signal::{rows, shift, vectors};
 use crate::DType::{Bool, F32, I16, U32};
 use crate::error::{ensure, invalid};
 use crate::eval::op::{OpDef, Prepare, Step};
 use crate::tensor::Spec;
-use crate::{Result, Tensor, Value};
+use crate::{Result, Value};
 
 pub(super) const OPS: &[OpDef] = &[
     OpDef::new("custom.SignalDelay", delay).reads(&["delay_length"]).assigns(),
@@ -38,7 +39,7 @@ pub(super) const OPS: &[OpDef] = &[
 ];
 
 /// The state of each stream, by the op and the shape of its input.
-struct Kept<T>(HashMap<(usize, Vec<usize>), Vec<Vec<T>>>);
+struct Kept<T>(HashMap<(usize, Reused<usize>), Vec<Vec<T>>>);
 
 impl<T> Default for Kept<T> {
     fn default() -> Self {
@@ -71,8 +72,8 @@ impl Streams {
     ) -> Step {
         Step::general(move |context, operands| {
             let input = operands[0].tensor()?;
-            let mut results = self.results.iter().cloned().map(Tensor::zeros).collect::<Result<Vec<_>>>()?;
-            let key = (context.op_id(), input.shape().to_vec());
+            let mut results = self.results.iter().map(|spec| context.zeros(spec)).collect::<Result<Reused<_>>>()?;
+            let key = (context.op_id(), input.shape().into());
             let states = context.state::<Kept<T>>().0.entry(key);
             let states = states.or_insert_with(|| vec![vec![T::zeroed(); self.initial]; self.count]);
             let given = input.len() / self.count;
@@ -149,10 +150,12 @@ fn stacker(op: &mut Prepare) -> Result<Step> {
     // The first frame also fills the left context. After it the state has a 0 before the queue, so it is never empty.
     Ok(Streams::declare(op, &[], 0, results)?.step(move |state: &mut Vec<i16>, input, out| {
         let copies = if state.is_empty() { left + 1 } else { 1 };
-        let mut queue = state.get(1..).unwrap_or_default().to_vec();
-        queue.extend(input.repeat(copies));
-        let is_valid = take_frame(&mut queue, step * channels, out);
-        *state = [&[0], &queue[..]].concat();
+        state.drain(..state.len().min(1));
+        for _ in 0..copies {
+            state.extend(input);
+        }
+        let is_valid = take_frame(state, step * channels, out);
+        state.insert(0, 0);
         is_valid
     }))
 }

@@ -128,7 +128,10 @@ impl Stack {
         let y_len = depth * columns;
         let is_packed = y_len > 0 && layer.weights.len() / y_len <= MOST_PACKED && !layer.result.is_empty();
         let packed: Option<Vec<Bound>> = op.constant(1).filter(|_| is_packed).map(|y| {
-            y.bytes().chunks_exact(y_len * y_width).map(|matrix| arithmetic.bind(&layer, matrix, None)).collect()
+            y.bytes()
+                .chunks_exact(y_len * y_width)
+                .map(|matrix| arithmetic.clone().bind(&layer, matrix, None))
+                .collect()
         });
         let count = self.shape.iter().product();
         let fill = move |x: &[u8], y: &[u8], first: usize, out: &mut [u8]| {

@@ -52,7 +52,7 @@ pub(super) fn arithmetic(clamp: Clamp) -> Arc<dyn Arithmetic> {
 }
 
 impl Arithmetic for Float {
-    fn bind(&self, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound {
+    fn bind(self: Arc<Self>, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound {
         let convolution = ConvF32::skipping(layer.geometry, layer.direction, cast_slice(weights), layer.layout);
         let bias = bias.cloned();
         let clamp = self.clamp;
@@ -71,7 +71,8 @@ impl Arithmetic for Float {
             let weights = Floats::F32(cast_slice(weights));
             matmul(cast_slice(input), weights, layout, epilogue(bias, self.clamp), cast_slice_mut(out));
         } else {
-            self.bind(layer, weights, bias)(input, 0, out);
+            let convolution = ConvF32::skipping(layer.geometry, layer.direction, cast_slice(weights), layout);
+            convolution.run(cast_slice(input), epilogue(bias, self.clamp), cast_slice_mut(out));
         }
     }
 

@@ -10,6 +10,7 @@ use kernels::dense::hybrid::{
     Channel, HybridConv, HybridWeights, Order, RowQuantization, Scaling, Scheme, quantize_images, quantize_row,
 };
 use kernels::float::BF16;
+use kernels::reused::Reused;
 
 use super::float::{Clamp, epilogue, note_epilogue};
 use super::layer::{Arithmetic, Bound, Layer, Values};
@@ -67,16 +68,26 @@ pub(super) fn arithmetic(layer: &Layer, scheme: Scheme, order: Order, clamp: Cla
     Ok(Arc::new(Hybrid { scaling: Scaling { scheme, order, clamp }, weight_scales: weight_scales(layer)? }))
 }
 
-impl Arithmetic for Hybrid {
-    fn bind(&self, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound {
+impl Hybrid {
+    fn pack(&self, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> HybridConv {
         let weights = HybridWeights {
             values: cast_slice(weights),
             layout: layer.layout,
             scales: &self.weight_scales,
             bias: bias.map(Tensor::as_slice),
         };
-        let kernel = HybridConv::new(layer.geometry, layer.direction, weights, self.scaling);
+        HybridConv::new(layer.geometry, layer.direction, weights, self.scaling)
+    }
+}
+
+impl Arithmetic for Hybrid {
+    fn bind(self: Arc<Self>, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound {
+        let kernel = self.pack(layer, weights, bias);
         by_images(layer, move |input, out| kernel.run(input, out))
+    }
+
+    fn run_once(&self, layer: &Layer, Values { input, weights, bias }: Values, out: &mut [u8]) {
+        self.pack(layer, weights, bias).run(cast_slice(input), cast_slice_mut(out));
     }
 
     fn parts(&self, layer: &Layer) -> usize {
@@ -109,7 +120,6 @@ impl Arithmetic for Hybrid {
 }
 
 /// Scales each term, then sums in f32, as the reference's transposed convolution does (`reference/transpose_conv.h`).
-#[derive(Clone)]
 struct TermByTerm {
     weight_scales: Vec<f32>,
     clamp: Clamp,
@@ -127,25 +137,27 @@ impl TermByTerm {
 }
 
 impl Arithmetic for TermByTerm {
-    fn bind(&self, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound {
-        let this = self.clone();
+    fn bind(self: Arc<Self>, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound {
         let layer = layer.clone();
         let weights = weights.to_vec();
         let bias = bias.cloned();
         Box::new(move |input, _, out| {
-            let input = cast_slice(input);
-            let out = cast_slice_mut::<_, f32>(out);
-            let images = layer.geometry.batch;
-            let image_len = out.len() / images;
-            let mut centered = vec![0; layer.input.len()];
-            let rows = quantize_images(input, images, Scheme::Asymmetric, &mut centered);
-            let epilogue = epilogue(bias.as_ref(), this.clamp);
-            for (position, out) in out.iter_mut().enumerate() {
-                let terms = layer.terms(position).map(|(at, weight)| (centered[at], weights[weight]));
-                let channel = position % layer.channels();
-                *out = epilogue.finish(this.sum(terms, channel, rows[position / image_len].scale), channel);
-            }
+            self.run_once(&layer, Values { input, weights: &weights, bias: bias.as_ref() }, out)
         })
+    }
+
+    fn run_once(&self, layer: &Layer, Values { input, weights, bias }: Values, out: &mut [u8]) {
+        let out = cast_slice_mut::<_, f32>(out);
+        let images = layer.geometry.batch;
+        let image_len = out.len() / images;
+        let mut centered = Reused::filled(0, layer.input.len());
+        let rows = quantize_images(cast_slice(input), images, Scheme::Asymmetric, &mut centered);
+        let epilogue = epilogue(bias, self.clamp);
+        for (position, out) in out.iter_mut().enumerate() {
+            let terms = layer.terms(position).map(|(at, weight)| (centered[at], weights[weight]));
+            let channel = position % layer.channels();
+            *out = epilogue.finish(self.sum(terms, channel, rows[position / image_len].scale), channel);
+        }
     }
 
     fn explain(&self, layer: &Layer, values: Values, position: usize, trace: &mut Trace) {
@@ -183,13 +195,23 @@ pub(super) fn blockwise(layer: &Layer, scheme: Scheme, clamp: Clamp) -> Result<A
     }
 }
 
-impl Arithmetic for Blockwise {
-    fn bind(&self, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound {
+impl Blockwise {
+    fn pack(&self, layer: &Layer, weights: &[u8]) -> BlockwiseProduct {
         let blocks = Blocks { weights: cast_slice(weights), scales: &self.scales, columns: layer.channels() };
-        let product = BlockwiseProduct::new(blocks, self.scheme);
+        BlockwiseProduct::new(blocks, self.scheme)
+    }
+}
+
+impl Arithmetic for Blockwise {
+    fn bind(self: Arc<Self>, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound {
+        let product = self.pack(layer, weights);
         let bias = bias.cloned();
         let clamp = self.clamp;
         by_images(layer, move |input, out| product.run(input, epilogue(bias.as_ref(), clamp), out))
+    }
+
+    fn run_once(&self, layer: &Layer, Values { input, weights, bias }: Values, out: &mut [u8]) {
+        self.pack(layer, weights).run(cast_slice(input), epilogue(bias, self.clamp), cast_slice_mut(out));
     }
 
     fn parts(&self, layer: &Layer) -> usize {

@@ -1,10 +1,11 @@
 //! Layers whose input, weights and result are all quantized.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use kernels::dense::{ConvInt, Requantizer, Target};
 use kernels::requantize::{Rescale, Rounding};
+use kernels::reused::Reused;
 use kernels::scratch::Scratch;
 
 use super::layer::{Arithmetic, Bound, Layer, Values};
@@ -12,7 +13,7 @@ use super::rules::Rescaling;
 use crate::error::{ensure, unsupported};
 use crate::eval::op::{Prepare, Trace};
 use crate::ops::common::activation::Activation;
-use crate::tensor::Spec;
+use crate::tensor::{Scalar, Spec};
 use crate::{DType, Quantization, Result, Tensor};
 
 /// The ways in which LiteRT's kernels for one op differ.
@@ -37,6 +38,15 @@ pub(super) struct Integer {
     wide: bool,
     /// The position from which results are rounded as in the reference, whatever their channel's rounding.
     tail: usize,
+    /// For weights that change. The bias may change too, so they add none.
+    unbiased: OnceLock<Requantizers>,
+}
+
+/// From 32-bit sums to results.
+struct Requantizers {
+    all: Requantizer,
+    /// Does the results from [`Integer::tail`] on again.
+    tail: Requantizer,
 }
 
 pub(super) fn arithmetic(op: &Prepare, layer: &Layer, variant: Variant) -> Result<Arc<dyn Arithmetic>> {
@@ -113,6 +123,7 @@ impl Integer {
             rescales: (0..if outputs == 0 { 0 } else { channels }).map(rescale).collect::<Result<_>>()?,
             wide,
             tail: if rescaling == Rescaling::ByElements { outputs / 16 * 16 } else { outputs },
+            unbiased: OnceLock::new(),
         })
     }
 
@@ -127,51 +138,86 @@ impl Integer {
         if position < self.tail { rescale } else { Rescale { rounding: Rounding::Double, ..rescale } }
     }
 
-    fn bind_wide(&self, convolution: ConvInt, bias: Vec<i64>) -> Bound {
-        let rescales = self.rescales.clone();
-        let target = self.target;
-        let zero_point = self.input_zero_point;
-        Box::new(move |input, _, out| {
-            let sums = &mut *Scratch::new(out.len() / target.width);
-            convolution.wide_sums(cast_slice(input), zero_point, sums);
-            let channels = sums.iter().zip(rescales.iter().zip(&bias).cycle());
-            target.store(channels.map(|(sum, (rescale, &bias))| rescale.apply_wide(sum.wrapping_add(bias))), out);
-        })
+    fn pack(&self, layer: &Layer, weights: &[u8]) -> ConvInt {
+        let pack = if self.has_byte_inputs() { ConvInt::for_bytes } else { ConvInt::new };
+        pack(layer.geometry, layer.direction, self.weights.ints(weights), layer.layout, &self.weight_zero_points)
+    }
+
+    fn requantizers(&self, layer: &Layer, bias: &[i64]) -> Requantizers {
+        let channels = bias.iter().map(|&bias| bias as i32).zip(self.rescales.iter().copied());
+        let at = |position: usize| (bias[position % bias.len()] as i32, self.rescale_at(position));
+        Requantizers {
+            all: Requantizer::new(channels.collect(), self.target, layer.geometry.pixels()),
+            // To this one the tail is a single pixel.
+            tail: Requantizer::new((self.tail..layer.result.len()).map(at).collect(), self.target, 1),
+        }
+    }
+
+    /// Writes all results from the 32-bit sums, to which `bias` is added first.
+    fn run_whole(
+        &self,
+        convolution: &ConvInt,
+        requantizers: &Requantizers,
+        input: &[u8],
+        bias: &[i64],
+        out: &mut [u8],
+    ) {
+        let sums = &mut *Scratch::<i32>::new(out.len() / self.target.width);
+        convolution.sums(self.input.ints(input), self.input_zero_point, sums);
+        for (sum, &bias) in sums.iter_mut().zip(bias.iter().cycle()) {
+            *sum = sum.wrapping_add(bias as i32);
+        }
+        requantizers.all.run(sums, out);
+        requantizers.tail.run(&sums[self.tail..], &mut out[self.tail * self.target.width..]);
+    }
+
+    /// Writes the lines from `first` on, each while its sums are in the cache. There is no tail.
+    fn run_lines(&self, convolution: &ConvInt, requantizer: &Requantizer, input: &[u8], first: usize, out: &mut [u8]) {
+        let input = (self.input.ints(input), self.input_zero_point);
+        convolution.run_lines(input, first, (out, self.target.width), |_, sums, out| requantizer.run(sums, out));
+    }
+
+    fn run_wide(&self, convolution: &ConvInt, input: &[u8], bias: &[i64], out: &mut [u8]) {
+        let sums = &mut *Scratch::new(out.len() / self.target.width);
+        convolution.wide_sums(cast_slice(input), self.input_zero_point, sums);
+        let channels = sums.iter().zip(self.rescales.iter().zip(bias).cycle());
+        self.target.store(channels.map(|(sum, (rescale, &bias))| rescale.apply_wide(sum.wrapping_add(bias))), out);
+    }
+}
+
+/// One for each channel.
+fn biases(layer: &Layer, bias: Option<&Tensor>) -> Reused<i64> {
+    match bias {
+        Some(bias) => bias.values().map(Scalar::to_i64).collect(),
+        None => Reused::filled(0, layer.channels()),
     }
 }
 
 impl Arithmetic for Integer {
-    fn bind(&self, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound {
-        let geometry = layer.geometry;
-        let weights = self.weights.ints(weights);
-        let pack = if self.has_byte_inputs() { ConvInt::for_bytes } else { ConvInt::new };
-        let convolution = pack(geometry, layer.direction, weights, layer.layout, &self.weight_zero_points);
-        let channels = layer.channels();
-        let outputs = layer.result.len();
-        let bias = bias.map_or_else(|| vec![0; channels], Tensor::to_i64s);
+    fn bind(self: Arc<Self>, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound {
+        let convolution = self.pack(layer, weights);
+        let bias = biases(layer, bias);
         if self.wide {
-            return self.bind_wide(convolution, bias);
+            return Box::new(move |input, _, out| self.run_wide(&convolution, input, &bias, out));
         }
-        let channel = |position: usize| (bias[position % channels] as i32, self.rescale_at(position));
-        let parameters = bias.iter().map(|&bias| bias as i32).zip(self.rescales.iter().copied());
-        let requantizer = Requantizer::new(parameters.collect(), self.target, geometry.pixels());
-        // To this one the tail is a single pixel.
-        let tail = Requantizer::new((self.tail..outputs).map(channel).collect(), self.target, 1);
-        let dtype = self.input;
-        let zero_point = self.input_zero_point;
-        let width = self.target.width;
-        let tail_len = outputs - self.tail;
-        Box::new(move |input, first, out| {
-            let input = dtype.ints(input);
-            if tail_len == 0 {
-                return convolution
-                    .run_lines((input, zero_point), first, (out, width), |_, sums, out| requantizer.run(sums, out));
-            }
-            let sums = &mut *Scratch::new(outputs);
-            convolution.sums(input, zero_point, sums);
-            requantizer.run(sums, out);
-            tail.run(&sums[outputs - tail_len..], &mut out[(outputs - tail_len) * width..]);
-        })
+        let requantizers = self.requantizers(layer, &bias);
+        if self.tail < layer.result.len() {
+            return Box::new(move |input, _, out| self.run_whole(&convolution, &requantizers, input, &[], out));
+        }
+        Box::new(move |input, first, out| self.run_lines(&convolution, &requantizers.all, input, first, out))
+    }
+
+    fn run_once(&self, layer: &Layer, Values { input, weights, bias }: Values, out: &mut [u8]) {
+        let convolution = self.pack(layer, weights);
+        if self.wide {
+            return self.run_wide(&convolution, input, &biases(layer, bias), out);
+        }
+        let requantizers = self.unbiased.get_or_init(|| self.requantizers(layer, &biases(layer, None)));
+        if bias.is_none() && self.tail == layer.result.len() {
+            self.run_lines(&convolution, &requantizers.all, input, 0, out);
+        } else {
+            self.run_whole(&convolution, requantizers, input, &biases(layer, bias), out);
+        }
     }
 
     fn parts(&self, layer: &Layer) -> usize {
@@ -236,11 +282,20 @@ fn note_rescale(rescale: Rescale, sum: i64, wide: bool, trace: &mut Trace) -> i3
 /// The bare 32-bit sums of int8 operands. Their zero points do not count (`batch_matmul.cc`).
 pub(super) struct Sums;
 
+impl Sums {
+    fn pack(layer: &Layer, weights: &[u8]) -> ConvInt {
+        ConvInt::for_bytes(layer.geometry, layer.direction, DType::I8.ints(weights), layer.layout, &[])
+    }
+}
+
 impl Arithmetic for Sums {
-    fn bind(&self, layer: &Layer, weights: &[u8], _: Option<&Tensor>) -> Bound {
-        let convolution =
-            ConvInt::for_bytes(layer.geometry, layer.direction, DType::I8.ints(weights), layer.layout, &[]);
+    fn bind(self: Arc<Self>, layer: &Layer, weights: &[u8], _: Option<&Tensor>) -> Bound {
+        let convolution = Sums::pack(layer, weights);
         Box::new(move |input, _, out| convolution.sums(DType::I8.ints(input), 0, cast_slice_mut(out)))
+    }
+
+    fn run_once(&self, layer: &Layer, values: Values, out: &mut [u8]) {
+        Sums::pack(layer, values.weights).sums(DType::I8.ints(values.input), 0, cast_slice_mut(out));
     }
 
     fn explain(&self, layer: &Layer, values: Values, position: usize, trace: &mut Trace) {

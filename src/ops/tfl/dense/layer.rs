@@ -71,7 +71,7 @@ pub(super) struct Values<'a> {
 pub(super) type Bound = Box<dyn Fn(&[u8], usize, &mut [u8]) + Send + Sync>;
 
 pub(super) trait Arithmetic: Send + Sync {
-    fn bind(&self, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound;
+    fn bind(self: Arc<Self>, layer: &Layer, weights: &[u8], bias: Option<&Tensor>) -> Bound;
 
     /// How many equal parts a [`Bound`] can write apart.
     fn parts(&self, _layer: &Layer) -> usize {
@@ -79,9 +79,7 @@ pub(super) trait Arithmetic: Send + Sync {
     }
 
     /// Runs with weights that serve one call only.
-    fn run_once(&self, layer: &Layer, values: Values, out: &mut [u8]) {
-        self.bind(layer, values.weights, values.bias)(values.input, 0, out);
-    }
+    fn run_once(&self, layer: &Layer, values: Values, out: &mut [u8]);
 
     /// Works out the result at a row-major position, step by step.
     fn explain(&self, layer: &Layer, values: Values, position: usize, trace: &mut Trace);
@@ -229,7 +227,7 @@ impl Layer {
         let weights =
             op.constant(self.positions.weights).filter(|_| self.is_constant(op) && !self.result.is_empty())?;
         let bias = op.constant(self.positions.bias);
-        Some(self.with_weights(&weights, |bytes| arithmetic.bind(self, bytes, bias.as_ref())))
+        Some(self.with_weights(&weights, |bytes| arithmetic.clone().bind(self, bytes, bias.as_ref())))
     }
 
     fn run_once(&self, arithmetic: &dyn Arithmetic, inputs: &Inputs, out: &mut Tensor) {

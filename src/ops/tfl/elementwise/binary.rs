@@ -84,8 +84,8 @@ fn add_n(op: &mut Prepare) -> Result<Step> {
         if accumulates && let Some(accumulator) = accumulator(&operands, &result) {
             op.result(first.shape())?;
             return Ok(Step::kernel(move |inputs, outputs| {
-                let operands: Vec<_> = (0..inputs.len()).map(|position| inputs[position].as_slice()).collect();
-                accumulator.sum(&operands, outputs[0].as_mut_slice());
+                let operands = (0..inputs.len()).map(|position| inputs[position].as_slice());
+                accumulator.sum(operands, outputs[0].as_mut_slice());
                 Ok(())
             }));
         }

@@ -1,10 +1,11 @@
 //! The ops along the last axis: softmax and the normalizations.
 
-use kernels::elementwise::{Kind, convert};
+use kernels::elementwise::{Kind, conversion};
 use kernels::litert::activation::Types;
 use kernels::litert::{normalization, softmax};
 use kernels::quantize::Affine;
 use kernels::requantize::{Precision, Rounding};
+use kernels::scratch::Scratch;
 
 use super::types::{Ends, wrong_type};
 use crate::error::{ensure, invalid, unsupported};
@@ -93,12 +94,14 @@ fn in_f32(op: &mut Prepare, ends: &Ends, kernel: impl Fn(&[f32], &mut [f32]) + S
         Kind::F32 => Ok(Step::unary(move |x, out| kernel(x.as_slice(), out.as_mut_slice()))),
         kind @ Kind::Small(_) => {
             ends.operand.check_scratch(8)?;
+            let widen = conversion(kind, Kind::F32);
+            let narrow = conversion(Kind::F32, kind);
             Ok(Step::unary(move |x, out| {
-                let mut operand = vec![0.0; x.len()];
-                let mut result = vec![0.0; x.len()];
-                convert(kind, Kind::F32, x.bytes(), bytemuck::cast_slice_mut(&mut operand));
-                kernel(&operand, &mut result);
-                convert(Kind::F32, kind, bytemuck::cast_slice(&result), out.bytes_mut());
+                let operand = &mut *Scratch::new(x.len());
+                let result = &mut *Scratch::new(x.len());
+                widen.apply([x.bytes()], bytemuck::cast_slice_mut(operand));
+                kernel(operand, result);
+                narrow.apply([bytemuck::cast_slice(result)], out.bytes_mut());
             }))
         }
         Kind::F64 => Err(unsupported!("f64 is not supported on this op")),

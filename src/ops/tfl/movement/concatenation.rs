@@ -3,7 +3,7 @@
 use crate::error::unsupported;
 use crate::eval::op::{Numerics, OpDef, Prepare, Step};
 use crate::ops::common::movement::join::concatenate;
-use crate::tensor::Element;
+use crate::tensor::{Element, Spare};
 use crate::{DType, Result, Tensor};
 
 pub(super) const OPS: &[OpDef] = &[OpDef::new("tfl.concatenation", concatenation)
@@ -28,7 +28,7 @@ fn concatenation(op: &mut Prepare) -> Result<Step> {
     Ok(Step::kernel(move |inputs, outputs| {
         for (part, rescale) in rescales.iter().enumerate() {
             let rescaled = rescale.as_ref().map(|rescale| rescale.apply(&inputs[part])).transpose()?;
-            let source = rescaled.as_ref().unwrap_or(&inputs[part]);
+            let source = rescaled.as_deref().unwrap_or(&inputs[part]);
             joined.copy(part, result.dtype.width(), source.bytes(), outputs[0].bytes_mut());
         }
         Ok(())
@@ -54,12 +54,12 @@ impl Rescale {
         ((from.scale, from.zero_point) != (to.scale, to.zero_point)).then_some(rescale)
     }
 
-    fn apply(&self, operand: &Tensor) -> Result<Tensor> {
+    fn apply(&self, operand: &Tensor) -> Result<Spare> {
         let (min, max) = operand.dtype().range();
         let rescaled = operand.values().map(|stored| {
             let rounded = (stored.to_i64() as f32 * self.scale + self.bias).round() as i64;
             rounded.saturating_add(self.zero_point).clamp(min as i64, max as i64)
         });
-        Tensor::from_values(operand.spec().clone(), rescaled)
+        Spare::from_values(operand.spec(), rescaled)
     }
 }

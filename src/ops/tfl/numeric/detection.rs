@@ -1,6 +1,7 @@
 //! The ops that end detection models.
 
 use kernels::float::canonical_f32;
+use kernels::reused::Reused;
 
 use crate::error::{ensure, invalid};
 use crate::eval::Builtin;
@@ -63,15 +64,14 @@ fn post_process(op: &mut Prepare) -> Result<Step> {
     }
     Ok(Step::kernel(move |inputs, outputs| {
         let encoded = inputs[0].as_slice::<f32>().chunks_exact(length).zip(inputs[2].as_slice::<[f32; 4]>());
-        let boxes: Vec<Corners> = encoded.map(|(encoding, anchor)| settings.decode(encoding, anchor)).collect();
+        let boxes: Reused<Corners> = encoded.map(|(encoding, anchor)| settings.decode(encoding, anchor)).collect();
         if let Some(index) = boxes.iter().position(|corners| corners[0] > corners[2] || corners[1] > corners[3]) {
             return Err(invalid!("anchor {index} has a negative height or width"));
         }
-        let scores: Vec<&[f32]> =
-            inputs[1].as_slice().chunks_exact(columns).map(|row| &row[columns - classes..]).collect();
+        let scores = |anchor: usize| &inputs[1].as_slice()[anchor * columns..][columns - classes..columns];
         let groups = match settings.detections_per_class {
-            Some(limit) => settings.by_class(&boxes, &scores, limit),
-            None => settings.by_best_score(&boxes, &scores),
+            Some(limit) => settings.by_class(&boxes, scores, limit),
+            None => settings.by_best_score(&boxes, scores),
         };
         settings.write(&groups, &boxes, outputs);
         Ok(())
@@ -112,8 +112,13 @@ impl Settings {
     }
 
     /// The best `limit` candidates that no better one overlaps.
-    fn suppress(&self, candidates: impl Iterator<Item = Detection>, boxes: &[Corners], limit: usize) -> Vec<Detection> {
-        let mut kept: Vec<Detection> = Vec::new();
+    fn suppress(
+        &self,
+        candidates: impl Iterator<Item = Detection>,
+        boxes: &[Corners],
+        limit: usize,
+    ) -> Reused<Detection> {
+        let mut kept: Reused<Detection> = Reused::new();
         for next in best_first(candidates.filter(|candidate| candidate.score >= self.score_threshold)) {
             let overlaps =
                 |better: &Detection| overlap(&boxes[better.anchor], &boxes[next.anchor]) > self.overlap_threshold;
@@ -124,32 +129,36 @@ impl Settings {
         kept
     }
 
-    fn by_class(&self, boxes: &[Corners], scores: &[&[f32]], limit: usize) -> Vec<Vec<Detection>> {
+    fn by_class<'s>(
+        &self,
+        boxes: &[Corners],
+        scores: impl Fn(usize) -> &'s [f32],
+        limit: usize,
+    ) -> Reused<Reused<Detection>> {
         let of_class = |class: usize| {
-            let candidates =
-                scores.iter().enumerate().map(|(anchor, row)| Detection { anchor, class, score: row[class] });
+            let candidates = (0..boxes.len()).map(|anchor| Detection { anchor, class, score: scores(anchor)[class] });
             self.suppress(candidates, boxes, limit.min(self.max_detections))
         };
         best_first((0..self.classes).flat_map(of_class))
             .into_iter()
             .take(self.max_detections)
-            .map(|one| vec![one])
+            .map(|one| Reused::filled(one, 1))
             .collect()
     }
 
-    fn by_best_score(&self, boxes: &[Corners], scores: &[&[f32]]) -> Vec<Vec<Detection>> {
+    fn by_best_score<'s>(&self, boxes: &[Corners], scores: impl Fn(usize) -> &'s [f32]) -> Reused<Reused<Detection>> {
         let classes = |anchor: usize| {
-            scores[anchor].iter().enumerate().map(move |(class, &score)| Detection { anchor, class, score })
+            scores(anchor).iter().enumerate().map(move |(class, &score)| Detection { anchor, class, score })
         };
         let best = |anchor| classes(anchor).reduce(|best, next| if next.score > best.score { next } else { best });
-        let kept = self.suppress((0..scores.len()).filter_map(best), boxes, self.max_detections);
+        let kept = self.suppress((0..boxes.len()).filter_map(best), boxes, self.max_detections);
         kept.iter()
             .map(|one| best_first(classes(one.anchor)).into_iter().take(self.classes_per_detection).collect())
             .collect()
     }
 
     /// Each group is one detection. The slots that LiteRT leaves as they were are 0.
-    fn write(&self, groups: &[Vec<Detection>], boxes: &[Corners], outputs: &mut [Tensor]) {
+    fn write(&self, groups: &[Reused<Detection>], boxes: &[Corners], outputs: &mut [Tensor]) {
         outputs.iter_mut().for_each(|output| output.bytes_mut().fill(0));
         let stride = if self.detections_per_class.is_some() { 1 } else { self.classes_per_detection };
         for (position, group) in groups.iter().enumerate() {
@@ -164,9 +173,9 @@ impl Settings {
 }
 
 /// Equal scores keep their order.
-fn best_first(detections: impl Iterator<Item = Detection>) -> Vec<Detection> {
-    let mut sorted: Vec<Detection> = detections.collect();
+fn best_first(detections: impl Iterator<Item = Detection>) -> Reused<Detection> {
+    let mut sorted: Reused<(usize, Detection)> = detections.enumerate().collect();
     // Adding 0 makes the two zeros equal.
-    sorted.sort_by(|a, b| (b.score + 0.0).total_cmp(&(a.score + 0.0)));
-    sorted
+    sorted.sort_unstable_by(|(i, a), (j, b)| (b.score + 0.0).total_cmp(&(a.score + 0.0)).then(i.cmp(j)));
+    sorted.iter().map(|&(_, detection)| detection).collect()
 }

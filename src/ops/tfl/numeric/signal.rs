@@ -36,7 +36,7 @@ fn random(op: &mut Prepare, distribution: Distribution) -> Result<Step> {
     Ok(Step::general(move |context, _| {
         let mut result = context.tensor(&spec)?;
         distribution.fill(seeds.generator(context), &mut result);
-        Ok(vec![result.into()])
+        Ok([result.into()])
     }))
 }
 
