@@ -93,7 +93,7 @@ pub fn broadcast_strides(shape: &[usize], rank: usize) -> Vec<isize> {
 /// It hands out rows: runs of `row` elements, `steps[i]` apart in view `i`. Walking allocates nothing.
 #[derive(Clone, Debug)]
 pub struct Walk<const N: usize> {
-    pub(crate) outer: Vec<(usize, [isize; N])>,
+    pub(crate) outer: Reused<(usize, [isize; N])>,
     pub row: usize,
     pub steps: [isize; N],
 }
@@ -101,9 +101,9 @@ pub struct Walk<const N: usize> {
 impl<const N: usize> Walk<N> {
     pub fn new(shape: &[usize], strides: [&[isize]; N]) -> Self {
         if shape.contains(&0) {
-            return Walk { outer: Vec::new(), row: 0, steps: [1; N] };
+            return Walk { outer: Reused::new(), row: 0, steps: [1; N] };
         }
-        let mut outer: Vec<(usize, [isize; N])> = Vec::new();
+        let mut outer: Reused<(usize, [isize; N])> = Reused::new();
         for (axis, &size) in shape.iter().enumerate().filter(|(_, size)| **size != 1) {
             let steps = strides.map(|view| view[axis]);
             match outer.last_mut() {

@@ -56,7 +56,7 @@ pub fn split<T: Send>(out: &mut [T], unit: usize, cycles: usize, body: &(dyn Fn(
 }
 
 /// [`split`] for the numbers up to `len`.
-pub(crate) fn split_range(len: usize, unit: usize, cycles: usize, body: &(dyn Fn(Range<usize>) + Sync)) {
+pub fn split_range(len: usize, unit: usize, cycles: usize, body: &(dyn Fn(Range<usize>) + Sync)) {
     split(&mut vec![(); len], unit, cycles, &|first, piece| body(first * unit..first * unit + piece.len()));
 }
 

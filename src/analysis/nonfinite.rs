@@ -148,7 +148,7 @@ impl Finder {
             let kind = classify(number)?;
             // An op of one operand may spread a NaN, as a softmax does.
             let is_passed_on = if by_element && (floating.len() > 1 || kind == NonFinite::Infinity) {
-                let index = unravel(result.shape(), position).to_vec();
+                let index = unravel(result.shape(), position);
                 let there = floating.iter().map(|operand| classify(element(operand, &index)));
                 self.passes_on(kind, &there.collect::<Vec<_>>())
             } else {

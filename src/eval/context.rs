@@ -10,7 +10,7 @@ use super::op::{Inputs, Prepared, Target};
 use super::{Callee, Options, Value};
 use crate::error::{invalid, limit};
 use crate::ir::{Part, Route};
-use crate::tensor::{Element, Scalar, Spare, Spec};
+use crate::tensor::{Element, Pool, Scalar, Spare, Spec};
 use crate::{Result, Tensor};
 
 pub(crate) struct Context<'c, 'm, 'a> {
@@ -144,6 +144,11 @@ impl<'c, 'm, 'a> Context<'c, 'm, 'a> {
         for value in values {
             self.machine.state.recycle(value);
         }
+    }
+
+    /// Trades the session's unused buffers for those in `pool`.
+    pub fn swap_pool(&mut self, pool: &mut Pool) {
+        std::mem::swap(&mut self.machine.state.pool, pool);
     }
 
     /// The session's variables, by the name in a [`Value::Resource`].

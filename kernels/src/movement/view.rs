@@ -1,8 +1,9 @@
 //! Strided views, and their copy into row-major order.
 
 use super::transpose::Transposition;
+use crate::reused::Reused;
 use crate::simd::Isa;
-use crate::strided::{Walk, broadcast_strides, by_width, signed_strides, strides};
+use crate::strided::{Walk, broadcast_strides, by_width, strides};
 use crate::threads::split;
 
 /// A strided view to be read out in row-major order: a transpose, slice, reversal or broadcast.
@@ -80,7 +81,7 @@ impl View {
 
 impl Walk<1> {
     /// The sizes and strides of the merged axes.
-    fn axes(&self) -> (Vec<usize>, Vec<isize>) {
+    fn axes(&self) -> (Reused<usize>, Reused<isize>) {
         self.outer.iter().chain([&(self.row, self.steps)]).map(|&(size, [step])| (size, step)).unzip()
     }
 
@@ -89,7 +90,8 @@ impl Walk<1> {
         let stride = usize::try_from(self.steps[0]).ok().filter(|&stride| stride > 1)?;
         let axis = self.outer.iter().rposition(|axis| axis.1 == [1])?;
         let (mut shape, from) = self.axes();
-        let to = signed_strides(&shape);
+        let to: Reused<isize> =
+            (1..=shape.len()).map(|next| shape[next..].iter().product::<usize>() as isize).collect();
         let matrix = Transposition { rows: self.row, columns: shape[axis], stride, out_stride: to[axis] as usize };
         (shape[axis], shape[self.outer.len()]) = (1, 1);
         Some((matrix, Walk::new(&shape, [&from, &to])))

@@ -1,9 +1,8 @@
 //! The collective ops. Members of a group send each other their operands, and each computes its own results.
 
-use std::sync::Arc;
-
-use kernels::elementwise::{Binary, BinaryOp, convert};
+use kernels::elementwise::{Binary, BinaryOp, Unary, conversion};
 use kernels::reduction::Combiner;
+use kernels::reused::Reused;
 
 use super::grid::{Process, Route};
 use super::groups::Strategy::{CrossPartition, CrossReplicaAndPartition};
@@ -13,10 +12,9 @@ use crate::eval::Context;
 use crate::eval::op::{Conversion, OpDef, Prepare, Step, check_axes};
 use crate::ops::common::control::parts::{cut, join};
 use crate::ops::common::elementwise::binary_function;
-use crate::ops::common::movement::operands::zero_item;
 use crate::ops::stablehlo::body::ScalarBody;
 use crate::ops::stablehlo::rules::{NARROW_SUMS, sum_type};
-use crate::tensor::Spec;
+use crate::tensor::{Spare, Spec};
 use crate::{DType, Result, Tensor, Value};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -51,40 +49,65 @@ pub(super) const OPS: &[OpDef] = &[
 ];
 
 /// The operands of every member of a group.
-struct Exchange {
-    group: Vec<usize>,
+struct Exchange<'v> {
+    group: Reused<usize>,
     /// This process's position in the group.
     own: usize,
-    /// By operand, and then by position in the group.
-    operands: Vec<Vec<Tensor>>,
+    /// By position in the group, and then by operand.
+    received: &'v [Value],
 }
 
-impl Exchange {
-    /// Nothing, if this process is in no group.
-    fn optional(context: &mut Context, groups: &Groups, operands: &[Value]) -> Result<Option<Exchange>> {
-        let process = Process::of(context);
-        let Some(group) = groups.around(&process)?.pop() else { return Ok(None) };
-        let channel = groups.channel;
-        let message = Arc::<[Value]>::from(operands);
-        group.iter().for_each(|&to| process.send(Route::Collective { from: process.id, to, channel }, message.clone()));
-        let mut all = vec![Vec::new(); operands.len()];
-        for &from in &group {
-            all.iter_mut().zip(receive(&process, from, channel, operands)?).for_each(|(all, one)| all.push(one));
+/// Makes a result of each of `operands`, from its position and the exchange of all among this process's group. There
+/// is none if the process is in no group.
+fn exchange(
+    context: &mut Context,
+    groups: &Groups,
+    operands: &[Value],
+    result: impl Fn(&mut Context, Option<&Exchange>, usize) -> Result<Tensor>,
+) -> Result<Reused<Value>> {
+    let process = Process::of(context);
+    let group = groups.around(&process)?.pop();
+    let channel = groups.channel;
+    context.with_spare_values(|context, received| {
+        for &to in group.iter().flatten() {
+            process.send(Route::Collective { from: process.id, to, channel }, operands);
         }
-        let own = group.iter().position(|&id| id == process.id).unwrap_or_default();
-        Ok(Some(Exchange { group, own, operands: all }))
-    }
+        for &from in group.iter().flatten() {
+            receive(context, &process, from, channel, operands, received)?;
+        }
+        let exchange = group.map(|group| {
+            let own = group.iter().position(|&id| id == process.id).unwrap_or_default();
+            Exchange { group, own, received }
+        });
+        (0..operands.len()).map(|position| Ok(result(context, exchange.as_ref(), position)?.into())).collect()
+    })
+}
 
-    fn new(context: &mut Context, groups: &Groups, operands: &[Value]) -> Result<Exchange> {
-        Exchange::optional(context, groups, operands)?.ok_or_else(|| invalid!("this process is in none of the groups"))
+/// The step of an op that needs every process to be in a group. See [`exchange`].
+fn among_all(
+    groups: Groups,
+    result: impl Fn(&mut Context, &Exchange, usize) -> Result<Tensor> + Send + Sync + 'static,
+) -> Step {
+    Step::general(move |context, operands| {
+        exchange(context, &groups, operands, |context, exchange, position| {
+            result(context, exchange.ok_or_else(|| invalid!("this process is in none of the groups"))?, position)
+        })
+    })
+}
+
+impl Exchange<'_> {
+    /// The operand at `position` of each member.
+    fn operands(&self, position: usize) -> Result<Reused<Tensor>> {
+        let members = self.received.chunks_exact(self.received.len() / self.group.len());
+        members.map(|operands| operands[position].tensor().cloned()).collect()
     }
 
     /// This process's share of `tensor` along `axis`.
-    fn share(&self, tensor: &Tensor, axis: usize) -> Result<Tensor> {
+    fn share(&self, context: &mut Context, tensor: &Tensor, axis: usize) -> Result<Tensor> {
         let size = tensor.shape()[axis];
         let count = self.group.len();
         ensure!(size.is_multiple_of(count), "a size of {size} cannot be shared among {count} processes");
-        cut(tensor, axis, self.own * size / count..(self.own + 1) * size / count)
+        cut(context, tensor, axis, self.own * size / count..(self.own + 1) * size / count)
     }
 
     /// The position in the group that the operand at `position` is sent from or to.
@@ -96,22 +119,31 @@ impl Exchange {
     }
 }
 
-/// The next message from a process, which must have the types of this one's `operands`.
-fn receive(process: &Process, from: usize, channel: i64, operands: &[Value]) -> Result<Vec<Tensor>> {
-    let message = process.receive(Route::Collective { from, to: process.id, channel })?;
+/// Appends the next message from a process, which must have the types of this one's `operands`.
+fn receive(
+    context: &mut Context,
+    process: &Process,
+    from: usize,
+    channel: i64,
+    operands: &[Value],
+    received: &mut Vec<Value>,
+) -> Result<()> {
+    let start = received.len();
+    process.receive(context, Route::Collective { from, to: process.id, channel }, received)?;
+    let message = &received[start..];
     ensure!(message.len() == operands.len(), "process {from} gives {} operands, not {}", message.len(), operands.len());
-    let checked = |(theirs, ours): (&Value, &Value)| {
+    for (theirs, ours) in message.iter().zip(operands) {
         ensure!(theirs.tensor()?.spec() == ours.tensor()?.spec(), "process {from} gives {theirs}, not {ours}");
-        theirs.tensor().cloned()
-    };
-    message.iter().zip(operands).map(checked).collect()
+    }
+    Ok(())
 }
 
 /// A tensor of the number 0, quantized if need be.
-fn zeros(spec: &Spec) -> Result<Value> {
-    let mut tensor = Tensor::zeros(spec.clone())?;
-    tensor.fill(&zero_item(spec));
-    Ok(tensor.into())
+fn zeros(context: &mut Context, spec: &Spec) -> Result<Tensor> {
+    match spec.quant() {
+        Some(quant) => context.tensor_of(spec, std::iter::repeat(quant.zero_points[0])),
+        None => context.zeros(spec),
+    }
 }
 
 fn some_operands(op: &Prepare) -> Result<Vec<Spec>> {
@@ -149,13 +181,7 @@ fn all_gather(op: &mut Prepare) -> Result<Step> {
             op.result_with(&shape, operand.element())?;
         }
     }
-    Ok(Step::general(move |context, operands| {
-        Exchange::new(context, &groups, operands)?
-            .operands
-            .iter()
-            .map(|parts| Ok(join(parts, axis)?.into()))
-            .collect::<Result<Vec<_>>>()
-    }))
+    Ok(among_all(groups, move |context, exchange, position| join(context, &exchange.operands(position)?, axis)))
 }
 
 fn all_to_all(op: &mut Prepare) -> Result<Step> {
@@ -173,10 +199,13 @@ fn all_to_all(op: &mut Prepare) -> Result<Step> {
         shape[concat] = shape[concat].saturating_mul(count);
         op.result_with(&shape, operand.element())?;
     }
-    Ok(Step::general(move |context, operands| {
-        let exchange = Exchange::new(context, &groups, operands)?;
-        let shares = |all: &[Tensor]| all.iter().map(|one| exchange.share(one, split)).collect::<Result<Vec<_>>>();
-        exchange.operands.iter().map(|all| Ok(join(&shares(all)?, concat)?.into())).collect::<Result<Vec<_>>>()
+    Ok(among_all(groups, move |context, exchange, position| {
+        let operands = exchange.operands(position)?;
+        let shares = operands.iter().map(|operand| exchange.share(context, operand, split));
+        let shares = shares.collect::<Result<Reused<_>>>()?;
+        let joined = join(context, &shares, concat);
+        context.recycle(shares.into_iter().map(Value::Tensor));
+        joined
     }))
 }
 
@@ -185,13 +214,11 @@ fn collective_broadcast(op: &mut Prepare) -> Result<Step> {
     let groups = Groups::of(op, CrossPartition)?;
     specs.iter().try_for_each(|operand| op.result_with(operand.shape(), operand.element()).map(drop))?;
     Ok(Step::general(move |context, operands| {
-        let data = &operands[..specs.len()];
         let roots = operands.get(specs.len());
-        let Some(exchange) = Exchange::optional(context, &groups, data)? else {
-            return specs.iter().map(zeros).collect::<Result<Vec<_>>>();
-        };
-        let chosen = |(position, all): (usize, &Vec<Tensor>)| Ok(all[exchange.root(roots, position)?].clone().into());
-        exchange.operands.iter().enumerate().map(chosen).collect::<Result<Vec<_>>>()
+        exchange(context, &groups, &operands[..specs.len()], |context, exchange, position| match exchange {
+            Some(exchange) => Ok(exchange.operands(position)?[exchange.root(roots, position)?].clone()),
+            None => zeros(context, &specs[position]),
+        })
     }))
 }
 
@@ -202,14 +229,17 @@ fn collective_permute(op: &mut Prepare) -> Result<Step> {
     Ok(Step::general(move |context, operands| {
         let process = Process::of(context);
         let channel = groups.channel;
-        let pairs = if groups.lists.is_empty() { Vec::new() } else { groups.around(&process)? };
+        let pairs = if groups.lists.is_empty() { Reused::new() } else { groups.around(&process)? };
         if let Some(pair) = pairs.iter().find(|pair| pair[0] == process.id) {
-            process.send(Route::Collective { from: process.id, to: pair[1], channel }, operands.into());
+            process.send(Route::Collective { from: process.id, to: pair[1], channel }, operands);
         }
-        match pairs.iter().find(|pair| pair[1] == process.id) {
-            Some(pair) => Ok(receive(&process, pair[0], channel, operands)?.into_iter().map(Value::from).collect()),
-            None => Ok(vec![zeros(&operand)?]),
-        }
+        let Some(pair) = pairs.iter().find(|pair| pair[1] == process.id) else {
+            return Ok(Some(zeros(context, &operand)?.into()));
+        };
+        context.with_spare_values(|context, received| {
+            receive(context, &process, pair[0], channel, operands, received)?;
+            Ok(received.pop())
+        })
     }))
 }
 
@@ -224,7 +254,11 @@ struct Reducer {
 enum Combine {
     Kernel(Binary),
     /// A sum of narrow floats, which is kept in f32.
-    WideSum(Binary),
+    WideSum {
+        add: Binary,
+        widen: Unary,
+        narrow: Unary,
+    },
     Body(ScalarBody),
 }
 
@@ -232,7 +266,11 @@ impl Combine {
     fn sum(op: &Prepare, dtype: DType) -> Result<Combine> {
         let sum = sum_type(op, dtype);
         let add = binary_function(BinaryOp::Add, sum)?;
-        Ok(if sum == dtype { Combine::Kernel(add) } else { Combine::WideSum(add) })
+        if sum == dtype {
+            return Ok(Combine::Kernel(add));
+        }
+        let [narrow, wide] = [dtype.kind()?, sum.kind()?];
+        Ok(Combine::WideSum { add, widen: conversion(narrow, wide), narrow: conversion(wide, narrow) })
     }
 }
 
@@ -262,38 +300,44 @@ impl Reducer {
 
     /// Folds the operands at `position` in the order of process ids, as the reference does.
     fn fold(&self, context: &mut Context, exchange: &Exchange, position: usize) -> Result<Tensor> {
-        let mut members: Vec<_> = exchange.group.iter().zip(&exchange.operands[position]).collect();
-        members.sort_by_key(|member| member.0);
-        let promotion = &self.promotions[position];
-        let width = self.scalar.byte_len();
-        let accumulator = if matches!(self.combine, Combine::WideSum(_)) { DType::F32 } else { self.scalar.dtype() };
-        let term = |member: &Tensor| converted(promotion.apply(member)?.keep(), accumulator);
-        let mut total = term(members[0].1)?;
-        for (_, next) in &members[1..] {
-            let next = term(next)?;
-            match &self.combine {
-                Combine::Kernel(kernel) | Combine::WideSum(kernel) => {
-                    kernel.accumulate(total.bytes_mut(), next.bytes())
+        let mut members: Reused<_> = exchange.group.iter().copied().zip(exchange.operands(position)?).collect();
+        members.sort_unstable_by_key(|member| member.0);
+        let promote = |member: &(usize, Tensor)| self.promotions[position].apply(&member.1);
+        let first = promote(&members[0])?;
+        let mut total = context.tensor(first.spec())?;
+        total.bytes_mut().copy_from_slice(first.bytes());
+        match &self.combine {
+            Combine::Kernel(kernel) => {
+                for next in &members[1..] {
+                    kernel.accumulate(total.bytes_mut(), promote(next)?.bytes());
                 }
-                Combine::Body(body) => {
+            }
+            Combine::WideSum { add, widen, narrow } => {
+                let wide = context.spec(first.shape(), &DType::F32.into())?;
+                let mut sums = Spare::new(&wide)?;
+                let mut terms = Spare::new(&wide)?;
+                widen.apply([first.bytes()], sums.bytes_mut());
+                for next in &members[1..] {
+                    widen.apply([promote(next)?.bytes()], terms.bytes_mut());
+                    add.accumulate(sums.bytes_mut(), terms.bytes());
+                }
+                narrow.apply([sums.bytes()], total.bytes_mut());
+            }
+            Combine::Body(body) => {
+                let width = self.scalar.byte_len();
+                let mut previous = Reused::filled(0, width);
+                for next in &members[1..] {
+                    let next = promote(next)?;
                     for (total, next) in total.bytes_mut().chunks_exact_mut(width).zip(next.bytes().chunks_exact(width))
                     {
-                        body.apply(context, [&*total.to_vec(), next], total)?;
+                        previous.copy_from_slice(total);
+                        body.apply(context, [&*previous, next], total)?;
                     }
                 }
             }
         }
-        converted(total, self.scalar.dtype())
+        Ok(total)
     }
-}
-
-fn converted(tensor: Tensor, dtype: DType) -> Result<Tensor> {
-    if tensor.dtype() == dtype {
-        return Ok(tensor);
-    }
-    let mut out = Tensor::zeros(tensor.spec().with_element(dtype))?;
-    convert(tensor.dtype().kind()?, dtype.kind()?, tensor.bytes(), out.bytes_mut());
-    Ok(out)
 }
 
 fn all_reduce(op: &mut Prepare) -> Result<Step> {
@@ -301,12 +345,7 @@ fn all_reduce(op: &mut Prepare) -> Result<Step> {
     let groups = Groups::of(op, CrossReplicaAndPartition)?;
     let reducer = Reducer::new(op, &operands)?;
     operands.iter().try_for_each(|operand| reducer.declare(op, operand.shape()))?;
-    Ok(Step::general(move |context, operands| {
-        let exchange = Exchange::new(context, &groups, operands)?;
-        (0..operands.len())
-            .map(|position| Ok(reducer.fold(context, &exchange, position)?.into()))
-            .collect::<Result<Vec<_>>>()
-    }))
+    Ok(among_all(groups, move |context, exchange, position| reducer.fold(context, exchange, position)))
 }
 
 fn collective_reduce(op: &mut Prepare) -> Result<Step> {
@@ -315,15 +354,16 @@ fn collective_reduce(op: &mut Prepare) -> Result<Step> {
     let reducer = Reducer::new(op, &specs)?;
     specs.iter().try_for_each(|operand| reducer.declare(op, operand.shape()))?;
     Ok(Step::general(move |context, operands| {
-        let exchange = Exchange::optional(context, &groups, &operands[..specs.len()])?;
         let roots = operands.get(specs.len());
-        let result = |(position, spec): (usize, &Spec)| match &exchange {
+        exchange(context, &groups, &operands[..specs.len()], |context, exchange, position| match exchange {
             Some(exchange) if exchange.root(roots, position)? == exchange.own => {
-                Ok(reducer.fold(context, exchange, position)?.into())
+                reducer.fold(context, exchange, position)
             }
-            _ => zeros(&reducer.scalar.with_shape(spec.shape())),
-        };
-        specs.iter().enumerate().map(result).collect::<Result<Vec<_>>>()
+            _ => {
+                let spec = context.spec(specs[position].shape(), reducer.scalar.element())?;
+                zeros(context, &spec)
+            }
+        })
     }))
 }
 
@@ -338,8 +378,10 @@ fn reduce_scatter(op: &mut Prepare) -> Result<Step> {
         shape[axis] /= count;
         reducer.declare(op, &shape)?;
     }
-    Ok(Step::general(move |context, operands| {
-        let exchange = Exchange::new(context, &groups, operands)?;
-        Ok(vec![exchange.share(&reducer.fold(context, &exchange, 0)?, axis)?.into()])
+    Ok(among_all(groups, move |context, exchange, position| {
+        let total = reducer.fold(context, exchange, position)?;
+        let share = exchange.share(context, &total, axis);
+        context.recycle([total.into()]);
+        share
     }))
 }

@@ -12,7 +12,7 @@ use crate::eval::op::{OpDef, Prepare, Step};
 use crate::eval::{Context, Fork};
 use crate::ir::{Attribute, Part};
 use crate::ops::common::control::{Body, check_types};
-use crate::tensor::Spec;
+use crate::tensor::{Pool, Spec};
 use crate::{DType, Error, Result, Value};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -45,7 +45,20 @@ pub(super) enum Route {
     Infeed,
 }
 
-type Message = Arc<[Value]>;
+/// Messages in the order in which they were sent.
+#[derive(Default)]
+pub(super) struct Queue {
+    /// How many of the values each has.
+    lengths: VecDeque<usize>,
+    values: VecDeque<Value>,
+}
+
+impl Queue {
+    fn push(&mut self, message: &[Value]) {
+        self.lengths.push_back(message.len());
+        self.values.extend(message.iter().cloned());
+    }
+}
 
 struct Grid {
     size: Size,
@@ -59,7 +72,9 @@ struct State {
     ended: Vec<bool>,
     /// How many turns have been given up since a message last moved.
     idle_turns: usize,
-    queues: HashMap<Route, VecDeque<Message>>,
+    queues: HashMap<Route, Queue>,
+    /// Goes round with the turn, since a value that was sent may die in another process than the one that made it.
+    pool: Pool,
     failure: Option<Error>,
 }
 
@@ -81,8 +96,14 @@ impl Default for Process {
 impl Grid {
     fn new(size: Size) -> Arc<Grid> {
         let count = size.replicas * size.partitions;
-        let state =
-            State { running: 0, ended: vec![false; count], idle_turns: 0, queues: HashMap::new(), failure: None };
+        let state = State {
+            running: 0,
+            ended: vec![false; count],
+            idle_turns: 0,
+            queues: HashMap::new(),
+            pool: Pool::default(),
+            failure: None,
+        };
         Arc::new(Grid { size, state: Mutex::new(state), turns: (0..count).map(|_| Condvar::new()).collect() })
     }
 
@@ -120,18 +141,22 @@ impl Process {
         self.grid.size
     }
 
-    pub fn send(&self, route: Route, message: Message) {
+    pub fn send(&self, route: Route, message: &[Value]) {
         let mut state = self.grid.lock();
-        state.queues.entry(route).or_default().push_back(message);
+        state.queues.entry(route).or_default().push(message);
         state.idle_turns = 0;
     }
 
-    pub fn receive(&self, route: Route) -> Result<Message> {
+    /// Appends the values of the next message to `received`.
+    pub fn receive(&self, context: &mut Context, route: Route, received: &mut Vec<Value>) -> Result<()> {
         let mut state = self.grid.lock();
         loop {
-            if let Some(message) = state.queues.get_mut(&route).and_then(VecDeque::pop_front) {
+            if let Some(queue) = state.queues.get_mut(&route)
+                && let Some(length) = queue.lengths.pop_front()
+            {
+                received.extend(queue.values.drain(..length));
                 state.idle_turns = 0;
-                return Ok(message);
+                return Ok(());
             }
             if !self.is_forked {
                 return Err(unsupported!("nothing can feed it outside `interpreter.run_parallel`"));
@@ -143,8 +168,10 @@ impl Process {
                 "deadlock: process {} waits for a value that none sends",
                 self.id
             );
+            context.swap_pool(&mut state.pool);
             self.grid.hand_over(&mut state);
             state = self.grid.wait(state, self.id)?;
+            context.swap_pool(&mut state.pool);
         }
     }
 
@@ -198,11 +225,11 @@ fn run_parallel(op: &mut Prepare) -> Result<Step> {
         if Process::of(context).is_forked {
             return Err(unsupported!("a process cannot start a grid of its own"));
         }
-        let feed = |(index, source): (usize, &Body)| {
+        let mut fed = Queue::default();
+        for (index, source) in infeed.iter().enumerate() {
             context.enter(Part::Branch(index));
-            Ok(source.run(context, &[])?.into_iter().collect())
-        };
-        let fed = infeed.iter().enumerate().map(feed).collect::<Result<_>>()?;
+            fed.push(&source.run(context, &[])?);
+        }
         let mut rest = operands;
         let arguments: Vec<_> =
             programs.iter().map(|program| rest.split_off(..program.inputs.len()).unwrap_or_default()).collect();
@@ -215,7 +242,7 @@ fn run_parallel(op: &mut Prepare) -> Result<Step> {
 pub(super) fn run_all(
     context: &Context,
     size: Size,
-    infeed: VecDeque<Message>,
+    infeed: Queue,
     program: impl Fn(usize, &mut Fork) -> Result<Vec<Value>> + Sync,
 ) -> Result<Vec<Vec<Value>>> {
     let grid = &Grid::new(size);
@@ -244,7 +271,7 @@ pub(super) fn run_all(
     if let Some(failure) = &state.failure {
         return Err(failure.clone());
     }
-    let is_delivered = state.queues.iter().all(|(route, queue)| *route == Route::Infeed || queue.is_empty());
+    let is_delivered = state.queues.iter().all(|(route, queue)| *route == Route::Infeed || queue.lengths.is_empty());
     ensure!(is_delivered, "deadlock: a process sends a value that none receives");
     Ok(results)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use kernels::reused::Reused;
 use kernels::strided::{for_each_index, strides};
 
 use super::grid::{Process, Size};
@@ -80,7 +81,7 @@ impl Groups {
     }
 
     /// The groups, as ids of processes, that `process` is a member of.
-    pub fn around(&self, process: &Process) -> Result<Vec<Vec<usize>>> {
+    pub fn around(&self, process: &Process) -> Result<Reused<Reused<usize>>> {
         let Size { replicas, partitions } = process.size();
         let replica = process.id / partitions;
         let partition = process.id % partitions;
@@ -92,16 +93,18 @@ impl Groups {
         if let Some(id) = self.lists.iter().flatten().find(|&&id| id >= count) {
             return Err(invalid!("id {id} is out of range for a grid of {count} {counted}"));
         }
-        let members = |list: &Vec<usize>| match self.strategy {
+        let members = |list: &[usize]| match self.strategy {
             Strategy::CrossReplica => list.iter().map(|id| id * partitions + partition).collect(),
             Strategy::CrossPartition => list.iter().map(|id| replica * partitions + id).collect(),
             Strategy::CrossReplicaAndPartition => {
                 (0..partitions).flat_map(|partition| list.iter().map(move |id| id * partitions + partition)).collect()
             }
-            Strategy::FlattenedIds => list.clone(),
+            Strategy::FlattenedIds => list.into(),
         };
-        let everyone = self.lists.is_empty().then(|| (0..count).collect());
-        Ok(self.lists.iter().chain(&everyone).filter(|list| list.contains(&own)).map(members).collect())
+        if self.lists.is_empty() {
+            return Ok(Reused::filled(members(&(0..count).collect::<Reused<_>>()), 1));
+        }
+        Ok(self.lists.iter().filter(|list| list.contains(&own)).map(|list| members(list)).collect())
     }
 }
 

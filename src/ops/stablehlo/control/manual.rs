@@ -2,13 +2,10 @@
 //!
 //! Only the manual axes split tensors. Devices that differ along the other axes do the same work.
 
-use std::collections::VecDeque;
-use std::sync::Arc;
-
 use kernels::reused::Reused;
 use kernels::strided::{for_each_index, ravel, unravel};
 
-use super::grid::{MAX_PROCESSES, Process, Route, Size, run_all};
+use super::grid::{MAX_PROCESSES, Process, Queue, Route, Size, run_all};
 use crate::error::{ensure, invalid, limit, unsupported};
 use crate::eval::Context;
 use crate::eval::op::{Prepare, Step, Target};
@@ -69,41 +66,56 @@ pub(super) fn manual_computation(op: &mut Prepare) -> Result<Step> {
 }
 
 impl Computation {
-    fn run(&self, context: &Context, operands: &[Value]) -> Result<Vec<Value>> {
+    fn run(&self, context: &mut Context, operands: &[Value]) -> Result<Reused<Value>> {
         let size = Size { replicas: 1, partitions: self.mesh.devices.len() };
-        let body = context.detached_region(0)?;
-        let results = run_all(context, size, VecDeque::new(), |id, fork| body(fork, &self.shards(id, operands)?))?;
-        self.assemble(&vec![0; self.mesh.sizes.len()], |id| &results[id])
+        let mut shards = vec![Vec::new(); size.partitions];
+        for (id, shards) in shards.iter_mut().enumerate() {
+            self.cut_shards(context, id, operands, shards)?;
+        }
+        let results = {
+            let body = context.detached_region(0)?;
+            run_all(context, size, Queue::default(), |id, fork| body(fork, &shards[id]))?
+        };
+        self.assemble(context, &vec![0; self.mesh.sizes.len()], |id| &results[id])
     }
 
     /// Within another, every device already runs. Those that differ only along the manual axes share their results.
-    fn run_nested(&self, context: &mut Context, process: &Process, operands: &[Value]) -> Result<Vec<Value>> {
+    fn run_nested(&self, context: &mut Context, process: &Process, operands: &[Value]) -> Result<Reused<Value>> {
         let Size { replicas, partitions } = process.size();
         if replicas != 1 || partitions != self.mesh.devices.len() {
             return Err(unsupported!("its mesh is not that of the grid that it runs in"));
         }
-        let mut values = self.shards(process.id, operands)?;
-        context.run(&Target::Region(0), &mut values)?;
-        let message: Arc<[Value]> = values.into();
         let mut origin = self.mesh.position(process.id);
         for &axis in &self.manual_axes {
             origin[axis] = 0;
         }
         let group = self.mesh.devices_along(&origin, &self.manual_axes);
-        for &to in &group {
-            process.send(Route::Collective { from: process.id, to, channel: RESULTS_CHANNEL }, message.clone());
-        }
-        let mut results = vec![Arc::default(); partitions];
-        for from in group {
-            results[from] = process.receive(Route::Collective { from, to: process.id, channel: RESULTS_CHANNEL })?;
-        }
-        self.assemble(&origin, |id| &results[id])
+        let route = |from, to| Route::Collective { from, to, channel: RESULTS_CHANNEL };
+        context.with_spare_values(|context, values| {
+            self.cut_shards(context, process.id, operands, values)?;
+            context.run(&Target::Region(0), values)?;
+            for &to in &group {
+                process.send(route(process.id, to), values);
+            }
+            context.recycle(values.drain(..));
+            let mut places = Reused::filled(0..0, partitions);
+            for &from in &group {
+                let start = values.len();
+                process.receive(context, route(from, process.id), values)?;
+                places[from] = start..values.len();
+            }
+            self.assemble(context, &origin, |id| &values[places[id].clone()])
+        })
     }
 
-    fn shards(&self, id: usize, operands: &[Value]) -> Result<Vec<Value>> {
+    /// Appends a device's part of each operand to `shards`.
+    fn cut_shards(&self, context: &mut Context, id: usize, operands: &[Value], shards: &mut Vec<Value>) -> Result<()> {
         let position = self.mesh.position(id);
-        let shard = |(operand, split): (&Value, &Split)| {
-            let Some(mut shard) = operand.as_tensor().cloned() else { return Ok(operand.clone()) };
+        for (operand, split) in operands.iter().zip(&self.operands) {
+            let Some(mut shard) = operand.as_tensor().cloned() else {
+                shards.push(operand.clone());
+                continue;
+            };
             check_split(&shard, split)?;
             for (dimension, axes) in split.iter().enumerate() {
                 for &axis in axes {
@@ -111,29 +123,37 @@ impl Computation {
                     let count = self.mesh.sizes[axis];
                     ensure!(size % count == 0, "a size of {size} cannot be shared among {count} devices");
                     let start = position[axis] * (size / count);
-                    shard = cut(&shard, dimension, start..start + size / count)?;
+                    let part = cut(context, &shard, dimension, start..start + size / count)?;
+                    context.recycle([std::mem::replace(&mut shard, part).into()]);
                 }
             }
-            Ok(shard.into())
-        };
-        operands.iter().zip(&self.operands).map(shard).collect()
+            shards.push(shard.into());
+        }
+        Ok(())
     }
 
     /// Joins the results of the devices. Along an axis that does not split a result, the one at `origin` gives it.
-    fn assemble<'r>(&self, origin: &[usize], results_of: impl Fn(usize) -> &'r [Value]) -> Result<Vec<Value>> {
+    fn assemble<'r>(
+        &self,
+        context: &mut Context,
+        origin: &[usize],
+        results_of: impl Fn(usize) -> &'r [Value],
+    ) -> Result<Reused<Value>> {
         let whole = |(result, split): (usize, &Split)| {
             let shard = |id: usize| results_of(id).get(result).ok_or_else(|| invalid!("the devices run different ops"));
-            let devices = self.mesh.devices_along(origin, &split.concat());
+            let devices = self.mesh.devices_along(origin, &split.iter().flatten().copied().collect::<Reused<_>>());
             match shard(devices[0])? {
                 Value::Tensor(first) => check_split(first, split)?,
                 other => return Ok(other.clone()),
             }
-            let mut parts = devices.into_iter().map(|id| shard(id)?.tensor().cloned()).collect::<Result<Vec<_>>>()?;
+            let mut parts =
+                devices.into_iter().map(|id| shard(id)?.tensor().cloned()).collect::<Result<Reused<_>>>()?;
             for (dimension, axes) in split.iter().enumerate().rev().filter(|(_, axes)| !axes.is_empty()) {
                 let count = axes.iter().map(|&axis| self.mesh.sizes[axis]).product();
-                parts = parts.chunks(count).map(|row| join(row, dimension)).collect::<Result<_>>()?;
+                let joined = parts.chunks(count).map(|row| join(context, row, dimension)).collect::<Result<_>>()?;
+                context.recycle(std::mem::replace(&mut parts, joined).into_iter().map(Value::Tensor));
             }
-            Ok(parts.swap_remove(0).into())
+            Ok(parts[0].clone().into())
         };
         self.results.iter().enumerate().map(whole).collect()
     }
@@ -209,10 +229,10 @@ impl Mesh {
     }
 
     /// The devices that differ from `origin` only along `axes`, of which the last varies fastest.
-    fn devices_along(&self, origin: &[usize], axes: &[usize]) -> Vec<usize> {
-        let mut position = origin.to_vec();
-        let mut devices = Vec::new();
-        for_each_index(&axes.iter().map(|&axis| self.sizes[axis]).collect::<Vec<_>>(), |index| {
+    fn devices_along(&self, origin: &[usize], axes: &[usize]) -> Reused<usize> {
+        let mut position = Reused::from(origin);
+        let mut devices = Reused::new();
+        for_each_index(&axes.iter().map(|&axis| self.sizes[axis]).collect::<Reused<_>>(), |index| {
             for (&axis, &at) in axes.iter().zip(index) {
                 position[axis] = at;
             }

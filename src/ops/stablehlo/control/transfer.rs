@@ -1,5 +1,7 @@
 //! Tokens, and the transfers that they put in order.
 
+use kernels::reused::Reused;
+
 use super::grid::{Process, Route};
 use super::groups::{CHANNEL_HANDLE, channel};
 use crate::error::ensure;
@@ -40,7 +42,7 @@ fn outfeed(op: &mut Prepare) -> Result<Step> {
     let count = sent_count(op)?;
     Ok(Step::general(move |context, operands| {
         context.send_out("the outfeed", &operands[..count]);
-        Ok(vec![Value::Token])
+        Ok([Value::Token])
     }))
 }
 
@@ -51,13 +53,18 @@ fn send(op: &mut Prepare) -> Result<Step> {
     let destination = format!("channel {channel}");
     Ok(Step::general(move |context, operands| {
         context.send_out(&destination, &operands[..count]);
-        Process::of(context).send(Route::Channel(channel), operands[..count].into());
-        Ok(vec![Value::Token])
+        Process::of(context).send(Route::Channel(channel), &operands[..count]);
+        Ok([Value::Token])
     }))
 }
 
 fn receive(op: &Prepare, route: Route) -> Result<Step> {
     check_types(op, "the operands", &op.operand_types(), &[Type::Token])?;
     ensure!(op.declared.last() == Some(&Type::Token), "expected a token as the last result");
-    Ok(Step::general(move |context, _| Ok([&Process::of(context).receive(route)?[..], &[Value::Token]].concat())))
+    Ok(Step::general(move |context, _| {
+        context.with_spare_values(|context, received| {
+            Process::of(context).receive(context, route, received)?;
+            Ok(received.drain(..).chain([Value::Token]).collect::<Reused<_>>())
+        })
+    }))
 }

@@ -19,7 +19,7 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::general("tf.TensorListConcat", |op| concat(op, 1)).reads(&["element_shape"]),
     OpDef::general("tf.TensorListConcatV2", |op| concat(op, 3)).reads(&["element_shape"]),
     OpDef::general("tf.TensorListElementShape", element_shape),
-    OpDef::general("tf.TensorListFromTensor", |op| pure(op, 2, from_tensor)),
+    OpDef::general("tf.TensorListFromTensor", |op| one_result(op, 2, from_tensor)),
     OpDef::general("tf.TensorListGather", |op| one_result(op, 3, gather)),
     OpDef::general("tf.TensorListGetItem", |op| one_result(op, 3, get_item)),
     OpDef::general("tf.TensorListLength", |op| one_result(op, 1, length)),
@@ -27,11 +27,11 @@ pub(super) const OPS: &[OpDef] = &[
     OpDef::general("tf.TensorListPushBack", |op| one_result(op, 2, push_back)),
     OpDef::general("tf.TensorListReserve", reserve).reads(&["element_dtype"]),
     OpDef::general("tf.TensorListResize", |op| one_result(op, 2, resize)),
-    OpDef::general("tf.TensorListScatter", |op| pure(op, 3, scatter)),
+    OpDef::general("tf.TensorListScatter", |op| one_result(op, 3, scatter)),
     OpDef::general("tf.TensorListScatterIntoExistingList", |op| one_result(op, 3, scatter_into)),
-    OpDef::general("tf.TensorListScatterV2", |op| pure(op, 4, scatter)),
+    OpDef::general("tf.TensorListScatterV2", |op| one_result(op, 4, scatter)),
     OpDef::general("tf.TensorListSetItem", set_item).reads(&["resize_if_index_out_of_bounds"]),
-    OpDef::general("tf.TensorListSplit", |op| pure(op, 3, split)),
+    OpDef::general("tf.TensorListSplit", |op| one_result(op, 3, split)),
     OpDef::general("tf.TensorListStack", stack).reads(&["num_elements"]),
 ];
 
@@ -181,12 +181,13 @@ impl List {
     }
 
     /// Sets the item at each of `positions` to the next row of `tensor`.
-    fn scatter(&mut self, tensor: &Tensor, positions: &[i64]) -> Result<()> {
+    fn scatter(&mut self, context: &mut Context, tensor: &Tensor, positions: &[i64]) -> Result<()> {
         let (&rows, shape) = tensor.shape().split_first().ok_or_else(|| invalid!("a scalar has no rows"))?;
         ensure!(rows == positions.len(), "expected an index for each of {rows} rows, found {}", positions.len());
-        let item = tensor.spec().with_shape(shape);
+        let item = context.spec(shape, tensor.spec().element())?;
         for (row, &position) in positions.iter().enumerate() {
-            self.put(count(position)?, cut(tensor, 0, row..row + 1)?.reinterpret(item.clone()))?;
+            let row = cut(context, tensor, 0, row..row + 1)?.reinterpret(item.clone());
+            context.recycle(self.put(count(position)?, row)?.map(Value::Tensor));
         }
         Ok(())
     }
@@ -224,30 +225,30 @@ fn reserve(op: &mut Prepare) -> Result<Step> {
     })
 }
 
-fn from_tensor(operands: &[Value]) -> Result<Value> {
+fn from_tensor(context: &mut Context, operands: &mut [Value]) -> Result<Value> {
     let tensor = operands[0].tensor()?;
     let rows = tensor.shape().first().map_or(0, |&rows| rows);
     let mut list = List::new(tensor.spec().element().clone(), dims(&operands[1])?);
     check_len(rows)?;
-    list.scatter(tensor, &(0..rows as i64).collect::<Reused<_>>())?;
+    list.scatter(context, tensor, &(0..rows as i64).collect::<Reused<_>>())?;
     Ok(list.into())
 }
 
-fn scatter(operands: &[Value]) -> Result<Value> {
+fn scatter(context: &mut Context, operands: &mut [Value]) -> Result<Value> {
     let tensor = operands[0].tensor()?;
     let mut list = List::new(tensor.spec().element().clone(), dims(&operands[2])?);
     list.set_len(count(operands.get(3).map_or(Ok(0), integer)?.max(0))?)?;
-    list.scatter(tensor, &integers(&operands[1])?)?;
+    list.scatter(context, tensor, &integers(&operands[1])?)?;
     Ok(list.into())
 }
 
-fn scatter_into(_: &mut Context, operands: &mut [Value]) -> Result<Value> {
+fn scatter_into(context: &mut Context, operands: &mut [Value]) -> Result<Value> {
     let mut list = take(&mut operands[0]);
-    list_mut(&mut list)?.scatter(operands[1].tensor()?, &integers(&operands[2])?)?;
+    list_mut(&mut list)?.scatter(context, operands[1].tensor()?, &integers(&operands[2])?)?;
     Ok(list)
 }
 
-fn split(operands: &[Value]) -> Result<Value> {
+fn split(context: &mut Context, operands: &mut [Value]) -> Result<Value> {
     let tensor = operands[0].tensor()?;
     let lengths = integers(&operands[2])?;
     let rows = *tensor.shape().first().ok_or_else(|| invalid!("a scalar has no rows"))?;
@@ -256,7 +257,7 @@ fn split(operands: &[Value]) -> Result<Value> {
     for length in lengths {
         let end = start.saturating_add(count(length)?);
         ensure!(end <= rows, "the lengths add up to more than the {rows} rows");
-        list.items.push_back_mut(Some(cut(tensor, 0, start..end)?));
+        list.items.push_back_mut(Some(cut(context, tensor, 0, start..end)?));
         start = end;
     }
     ensure!(start == rows, "the lengths add up to {start}, but there are {rows} rows");
