@@ -1,5 +1,6 @@
 //! Makes each chunk of the programs in this folder a test. `README.md` has the format.
 
+mod allocations;
 mod coverage;
 
 use std::collections::BTreeMap;
@@ -75,22 +76,25 @@ impl Case {
                     .map_err(|why| format!("{}, {}: {why}", isa.name(), profile.unwrap_or("default")))?;
             }
         }
+        if self.get("check").is_none() {
+            allocations::check(self, scratch.path())?;
+        }
         Ok(())
     }
 
-    fn compare(&self, scratch: &Path, isa: Isa, profile: Option<&str>) -> Result<()> {
+    /// The arguments of a step, or the results under a profile.
+    fn recorded(&self, part: &str) -> Result<Arrays> {
         let name = self.get("like").or(self.get("case")).ok_or("expected `case: NAME`")?;
-        let recorded = |part: &str| -> Arrays {
-            let prefix = format!("{name}/{part}/");
-            self.recorded
-                .iter()
-                .filter_map(|(key, npy)| Some((key.strip_prefix(&prefix)?.into(), npy.clone())))
-                .collect()
-        };
+        let prefix = format!("{name}/{part}/");
+        let own = self.recorded.iter().filter_map(|(key, npy)| Some((key.strip_prefix(&prefix)?.into(), npy.clone())));
+        Ok(own.collect())
+    }
+
+    fn compare(&self, scratch: &Path, isa: Isa, profile: Option<&str>) -> Result<()> {
         let mut goldbit = self.goldbit("run", scratch)?;
         for step in 0..self.get("steps").unwrap_or("1").parse()? {
             let path = scratch.join(format!("step{step}.npz"));
-            write_npz(&path, &recorded(&format!("step{step}")))?;
+            write_npz(&path, &self.recorded(&format!("step{step}"))?)?;
             goldbit.arg("--inputs").arg(path);
         }
         let output = scratch.join("results.npz");
@@ -98,7 +102,7 @@ impl Case {
         expect_exit(&goldbit.env("GOLDBIT_ISA", isa.name()).output()?, 0, self.get("warning").unwrap_or(""))?;
 
         let actual = read_npz(&output)?;
-        let expected = recorded(profile.unwrap_or("default"));
+        let expected = self.recorded(profile.unwrap_or("default"))?;
         if expected.is_empty() || !actual.keys().eq(expected.keys()) {
             return Err(format!("results {:?}, recorded {:?}", actual.keys(), expected.keys()).into());
         }

@@ -140,6 +140,20 @@ const BODIES: &[&str] = &[
     r#"%cache = "tfl.var_handle"() {container = "", shared_name = "cache"} : () -> tensor<!tf_type.resource>
     "tfl.assign_variable"(%cache, %x) : (tensor<!tf_type.resource>, !f) -> ()
     %y = "tfl.read_variable"(%cache) : (tensor<!tf_type.resource>) -> !f"#,
+    r#"%codes = "tfl.quantize"(%x) : (!f) -> !q
+    %scores = "tfl.batch_matmul"(%codes, %codes) {adj_y = true} : (!q, !q) -> !q
+    %y = "tfl.dequantize"(%scores) : (!q) -> !f"#,
+    r#"%image = stablehlo.reshape %x : (!f) -> tensor<1x8x8xf32>
+    %filter = stablehlo.reshape %x : (!f) -> tensor<1x8x8xf32>
+    %sums = stablehlo.convolution(%image, %filter) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {}
+      {batch_group_count = 1 : i64, feature_group_count = 1 : i64}
+      : (tensor<1x8x8xf32>, tensor<1x8x8xf32>) -> tensor<1x8x8xf32>
+    %y = stablehlo.reshape %sums : (tensor<1x8x8xf32>) -> !f"#,
+    r#"%table = "tf.VarHandleOp"() : () -> tensor<!tf_type.resource>
+    %rows = stablehlo.iota dim = 0 : tensor<8xi32>
+    "tf.AssignVariableOp"(%table, %x) : (tensor<!tf_type.resource>, !f) -> ()
+    "tf.AssignSubVariableOp"(%table, %first) : (tensor<!tf_type.resource>, !f) -> ()
+    %y = "tf.ResourceGather"(%table, %rows) : (tensor<!tf_type.resource>, tensor<8xi32>) -> !f"#,
 ];
 
 #[test]
@@ -174,6 +188,54 @@ fn ops_with_bodies_conversions_or_state_allocate_nothing_in_a_loop() {
         assert!(few > 0);
         assert_eq!(few, many, "{body}");
     }
+}
+
+/// A loop that adds the last item of a list to each in turn. The list that it starts from is read afterwards.
+const LIST: &str = r#"
+    !list = tensor<!tf_type.variant<tensor<2xi32>>>
+    !row = tensor<2xi32>
+    !int = tensor<i32>
+    func.func @main(%rows: tensor<3x2xi32>, %steps: !int) -> (tensor<3x2xi32>, tensor<3x2xi32>) {
+      %shape = stablehlo.constant dense<[2]> : tensor<1xi32>
+      %zero = stablehlo.constant dense<0> : !int
+      %one = stablehlo.constant dense<1> : !int
+      %first = "tf.TensorListFromTensor"(%rows, %shape) : (tensor<3x2xi32>, tensor<1xi32>) -> !list
+      %r:2 = stablehlo.while(%i = %zero, %list = %first) : !int, !list cond {
+        %more = stablehlo.compare LT, %i, %steps : (!int, !int) -> tensor<i1>
+        stablehlo.return %more : tensor<i1>
+      } do {
+        %length = "tf.TensorListLength"(%list) : (!list) -> !int
+        %at = stablehlo.remainder %i, %length : !int
+        %all = "tf.TensorListStack"(%list, %shape) : (!list, tensor<1xi32>) -> tensor<3x2xi32>
+        %last = stablehlo.slice %all [2:3, 0:2] : (tensor<3x2xi32>) -> tensor<1x2xi32>
+        %step = stablehlo.reshape %last : (tensor<1x2xi32>) -> !row
+        %item = "tf.TensorListGetItem"(%list, %at, %shape) : (!list, !int, tensor<1xi32>) -> !row
+        %sum = stablehlo.add %item, %step : !row
+        %changed = "tf.TensorListSetItem"(%list, %at, %sum) : (!list, !int, !row) -> !list
+        %next = stablehlo.add %i, %one : !int
+        stablehlo.return %next, %changed : !int, !list
+      }
+      %before = "tf.TensorListStack"(%first, %shape) : (!list, tensor<1xi32>) -> tensor<3x2xi32>
+      %after = "tf.TensorListStack"(%r#1, %shape) : (!list, tensor<1xi32>) -> tensor<3x2xi32>
+      return %before, %after : tensor<3x2xi32>, tensor<3x2xi32>
+    }"#;
+
+#[test]
+fn a_list_is_changed_in_place_unless_something_else_holds_it() {
+    let rows = |values: [i32; 6]| Tensor::from_slice(&[3, 2], &values).unwrap();
+    let first = rows([1, 2, 3, 4, 10, 20]);
+    let arguments = |steps: i32| [first.clone().into(), Tensor::from_slice(&[], &[steps]).unwrap().into()];
+    let mut session = load(LIST).plan(&Options::default()).unwrap().session();
+    let results = session.run(&arguments(4)).unwrap();
+    assert_eq!(*results[0].tensor().unwrap(), first);
+    assert_eq!(*results[1].tensor().unwrap(), rows([31, 62, 13, 24, 20, 40]));
+
+    let [_, few, many] = [20, 20, 200].map(|steps| {
+        let arguments = arguments(steps);
+        allocation_counter::measure(|| _ = session.run(&arguments).unwrap()).count_total
+    });
+    assert!(few > 0);
+    assert_eq!(few, many);
 }
 
 /// The values change places, one is returned twice, and the condition gives one of them as it is.
