@@ -75,6 +75,12 @@ impl Spec {
         Spec(Arc::new(Parts { len, byte_len, shape, element }))
     }
 
+    /// Working space for the product of `sizes` elements, checked against the limits.
+    pub fn flat(sizes: impl IntoIterator<Item = usize>, dtype: DType) -> Result<Spec> {
+        let spec = Spec::new([sizes.into_iter().fold(1, usize::saturating_mul)], dtype);
+        spec.check().map(|()| spec)
+    }
+
     pub fn shape(&self) -> &[usize] {
         &self.0.shape
     }

@@ -28,6 +28,21 @@ impl Transposition {
         }
     }
 
+    /// Calls `visit` with the first row and column of each block of `size`, which fits in the matrix. The last block of
+    /// each axis moves back to overlap the one before it. A `band` of rows is done before the next.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn for_each_block(&self, [height, width]: [usize; 2], band: usize, mut visit: impl FnMut(usize, usize)) {
+        let &Transposition { rows, columns, .. } = self;
+        for first in (0..rows).step_by(band) {
+            for column in (0..columns).step_by(width) {
+                for row in (first..rows.min(first + band)).step_by(height) {
+                    visit(row.min(rows - height), column.min(columns - width));
+                }
+            }
+        }
+    }
+
     /// Takes a band of rows at a time, so that their cache lines last for the next column.
     fn plain<const N: usize>(&self, source: &[[u8; N]], out: &mut [[u8; N]]) {
         const BAND: usize = 64;

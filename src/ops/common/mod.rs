@@ -10,6 +10,5 @@ pub(super) mod numeric;
 pub(super) mod padding;
 pub(super) mod reduction;
 pub(super) mod rounding;
-pub(super) mod scratch;
 pub(super) mod subnormal;
 pub(super) mod window;

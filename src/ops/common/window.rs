@@ -3,10 +3,10 @@
 use kernels::reduction::{Fold, Slide, SlidingFold};
 use kernels::strided::fill;
 
-use super::scratch::ScratchTensor;
 use crate::error::ensure;
 use crate::eval::op::{Prepare, Step};
 use crate::ir::Attribute;
+use crate::tensor::{Spare, Spec};
 use crate::{DType, Result, Tensor};
 
 /// The lists that describe a window, with an entry for each axis. An empty list stands for its default.
@@ -89,22 +89,21 @@ pub(in crate::ops) fn output_shape(slides: &[Slide]) -> Vec<usize> {
 /// A fold over each window of a tensor.
 pub(in crate::ops) struct WindowFold {
     fold: SlidingFold,
-    space: ScratchTensor,
+    space: Spec,
 }
 
 impl WindowFold {
     pub fn new(slides: &[Slide], fold: Fold, dtype: DType) -> Result<WindowFold> {
         let fold = SlidingFold::new(slides, fold);
-        Ok(WindowFold { space: ScratchTensor::new([fold.space_len()], dtype)?, fold })
+        Ok(WindowFold { space: Spec::flat([fold.space_len()], dtype)?, fold })
     }
 
     /// Each fold begins with the scalar `start`, which also stands for padding and holes.
     pub fn apply(&self, input: &[u8], start: &[u8], out: &mut [u8]) -> Result<()> {
         fill(start, out);
-        self.space.with(|space| {
-            self.fold.apply(input, start, space.bytes_mut(), out);
-            Ok(())
-        })
+        let space = &mut *Spare::new(&self.space)?;
+        self.fold.apply(input, start, space.bytes_mut(), out);
+        Ok(())
     }
 }
 

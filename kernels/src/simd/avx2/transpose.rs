@@ -23,18 +23,11 @@ pub(in crate::simd) fn transpose<const K: usize>(matrix: &Transposition, source:
     let out_stride = matrix.out_stride * width;
     let source = source[..(rows - 1) * stride + columns * width].as_ptr();
     let out = out[..(columns - 1) * out_stride + rows * width].as_mut_ptr();
-    for band in (0..rows).step_by(BAND) {
-        // The last block of each axis moves back to overlap the one before it.
-        for column in (0..columns).step_by(K).map(|column| column.min(columns - K)) {
-            for row in (band..rows.min(band + BAND)).step_by(2 * K).map(|row| row.min(rows - 2 * K)) {
-                // SAFETY: the block lies within the matrix, whose last element both slices were seen to hold.
-                unsafe {
-                    let from = source.add(row * stride + column * width);
-                    block::<K>(from, stride, out.add(column * out_stride + row * width), out_stride);
-                }
-            }
-        }
-    }
+    // SAFETY: each block lies within the matrix, whose last element both slices were seen to hold.
+    matrix.for_each_block([2 * K, K], BAND, |row, column| unsafe {
+        let from = source.add(row * stride + column * width);
+        block::<K>(from, stride, out.add(column * out_stride + row * width), out_stride);
+    });
     true
 }
 

@@ -21,17 +21,10 @@ pub(in crate::simd) fn transpose(matrix: &Transposition, source: &[[u8; 4]], out
     }
     let source = source[..(rows - 1) * stride + columns].as_ptr();
     let out = out[..(columns - 1) * out_stride + rows].as_mut_ptr();
-    for band in (0..rows).step_by(BAND) {
-        // The last block of each axis moves back to overlap the one before it.
-        for column in (0..columns).step_by(SIDE).map(|column| column.min(columns - SIDE)) {
-            for row in (band..rows.min(band + BAND)).step_by(SIDE).map(|row| row.min(rows - SIDE)) {
-                // SAFETY: the block lies within the matrix, whose last element both slices were seen to hold.
-                unsafe {
-                    block(source.add(row * stride + column), stride, out.add(column * out_stride + row), out_stride)
-                };
-            }
-        }
-    }
+    // SAFETY: each block lies within the matrix, whose last element both slices were seen to hold.
+    matrix.for_each_block([SIDE; 2], BAND, |row, column| unsafe {
+        block(source.add(row * stride + column), stride, out.add(column * out_stride + row), out_stride);
+    });
     true
 }
 

@@ -166,16 +166,11 @@ impl<'a> Walk<'a> {
             }
         };
         history.has_case = true;
-        let line = Some(dump.line);
-        self.cases.push(Case {
-            runner: None,
-            file: self.file.into(),
-            name,
-            occurrence: 1,
-            line,
-            pass: Some(pass),
-            sides,
-        });
+        self.cases.push(Case { pass: Some(pass), ..self.case(name, Some(dump.line), sides) });
+    }
+
+    fn case(&self, name: String, line: Option<usize>, sides: Result<[EntryPoint; 2], Obstacle>) -> Case {
+        Case { runner: None, file: self.file.into(), name, occurrence: 1, line, pass: None, sides }
     }
 
     /// The pass that made what `dump` shows of the function `name`.
@@ -208,15 +203,7 @@ impl<'a> Walk<'a> {
                 true => Ok([entry.clone(), entry]),
                 false => Err(Obstacle::Skipped(unsupported!("it is seen only once, so there is nothing to compare"))),
             };
-            self.cases.push(Case {
-                runner: None,
-                file: self.file.into(),
-                name,
-                occurrence: 1,
-                line,
-                pass: None,
-                sides,
-            });
+            self.cases.push(self.case(name, line, sides));
         }
         self.cases
     }

@@ -12,9 +12,8 @@ use super::repacking::Repacking;
 use super::{Contraction, Factors, Sums};
 use crate::error::ensure;
 use crate::eval::op::{Parts, Prepare, check_axes};
-use crate::ops::common::scratch::ScratchTensor;
 use crate::ops::common::window::WindowLists;
-use crate::tensor::Spec;
+use crate::tensor::{Spare, Spec};
 use crate::{DType, Result, Tensor};
 
 /// Which axis of a tensor is which. In a kernel, `outer` holds the output features and `feature` the input ones.
@@ -259,24 +258,23 @@ impl Convolution {
         let window = Window::new(&[&[Slide::along(self.lhs.outer.0)], &*self.slides].concat());
         let groups = self.lhs.group.0;
         let at_a_time = (PATCH_ELEMENTS / self.depth()).clamp(1, pixels);
-        let patches = ScratchTensor::new([at_a_time, self.depth()], matrices.lhs)?;
+        let patches = Spec::flat([at_a_time, self.depth()], matrices.lhs)?;
         let padding = Tensor::scalar(matrices.lhs, factors.padding).bytes().repeat(self.lhs.feature.0);
         let patch = self.depth() * matrices.lhs.width();
         let row = self.rhs.outer.0 * factors.sum.width();
         let convolve = move |lhs: &[u8], multiply: Multiply, out: &mut [u8]| {
-            patches.with(|patches| {
-                for (group, out) in out.chunks_exact_mut(pixels * row).enumerate() {
-                    let images = &lhs[group * (lhs.len() / groups)..];
-                    for (first, out) in (0..).step_by(at_a_time).zip(out.chunks_mut(at_a_time * row)) {
-                        let patches = &mut patches.bytes_mut()[..out.len() / row * patch];
-                        for (pixel, patch) in (first..).zip(patches.chunks_exact_mut(patch)) {
-                            window.gather(pixel, images, &padding, patch);
-                        }
-                        multiply(group, patches, out);
+            let patches = &mut *Spare::new(&patches)?;
+            for (group, out) in out.chunks_exact_mut(pixels * row).enumerate() {
+                let images = &lhs[group * (lhs.len() / groups)..];
+                for (first, out) in (0..).step_by(at_a_time).zip(out.chunks_mut(at_a_time * row)) {
+                    let patches = &mut patches.bytes_mut()[..out.len() / row * patch];
+                    for (pixel, patch) in (first..).zip(patches.chunks_exact_mut(patch)) {
+                        window.gather(pixel, images, &padding, patch);
                     }
+                    multiply(group, patches, out);
                 }
-                Ok(())
-            })
+            }
+            Ok(())
         };
         Ok(Sums {
             parts: 1,

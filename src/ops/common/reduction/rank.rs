@@ -6,9 +6,8 @@ use kernels::scratch::Scratch;
 use crate::error::ensure;
 use crate::eval::op::{Prepare, Step, wrap_axis};
 use crate::ops::common::movement::operands::check_indices;
-use crate::ops::common::scratch::ScratchTensor;
 use crate::ops::common::subnormal::Subnormals;
-use crate::tensor::Spec;
+use crate::tensor::{Spare, Spec};
 use crate::{DType, Result};
 
 /// Stored integers are in the order of their values, as long as one scale serves a whole line.
@@ -43,22 +42,21 @@ pub(in crate::ops) fn arg_extreme_with(op: &mut Prepare, greatest: bool, leading
     ensure!(lines.length > 0 || result.is_empty(), "axis {axis} of {input} is empty");
     check_positions(&result, lines.length)?;
     let order = order_along(&input, axis, greatest, Nan::Last)?;
-    let keys = ScratchTensor::new([input.len()], DType::U64)?;
+    let keys = Spec::flat([input.len()], DType::U64)?;
     let subnormals = Subnormals::of(op);
     Ok(Step::kernel(move |inputs, outputs| {
-        keys.with(|keys| {
-            let keys = keys.as_mut_slice();
-            order.keys(subnormals.read(&inputs[0])?.bytes(), keys);
-            if leading_nan_wins {
-                for first in (0..lines.count()).filter_map(|line| lines.positions(line).next()) {
-                    if inputs[0].get(first).to_f64().is_nan() {
-                        keys[first] = 0;
-                    }
+        let keys = &mut *Spare::new(&keys)?;
+        let keys = keys.as_mut_slice();
+        order.keys(subnormals.read(&inputs[0])?.bytes(), keys);
+        if leading_nan_wins {
+            for first in (0..lines.count()).filter_map(|line| lines.positions(line).next()) {
+                if inputs[0].get(first).to_f64().is_nan() {
+                    keys[first] = 0;
                 }
             }
-            outputs[0].assign((0..lines.count()).map(|line| first_least(lines.positions(line).map(|at| keys[at]))));
-            Ok(())
-        })
+        }
+        outputs[0].assign((0..lines.count()).map(|line| first_least(lines.positions(line).map(|at| keys[at]))));
+        Ok(())
     }))
 }
 
@@ -87,22 +85,21 @@ impl TopK {
         op.result_like(&input.with_shape(shape.clone()))?;
         check_positions(&op.result(shape)?, lines.length)?;
         let order = order_along(&input, axis, self.greatest, self.nan)?;
-        let keys = ScratchTensor::new([input.len()], DType::U64)?;
+        let keys = Spec::flat([input.len()], DType::U64)?;
         let subnormals = Subnormals::of(op);
         Ok(Step::kernel(move |inputs, outputs| {
-            keys.with(|keys| {
-                let keys = keys.as_mut_slice();
-                let ranked = &mut *Scratch::new(kept.length);
-                order.keys(subnormals.read(&inputs[0])?.bytes(), keys);
-                for line in 0..lines.count() {
-                    least_in_line(keys, lines, line, ranked);
-                    for (to, &index) in kept.positions(line).zip(&*ranked) {
-                        outputs[0].put(to, inputs[0].item(lines.position(line, index)));
-                        outputs[1].set(to, index);
-                    }
+            let keys = &mut *Spare::new(&keys)?;
+            let keys = keys.as_mut_slice();
+            let ranked = &mut *Scratch::new(kept.length);
+            order.keys(subnormals.read(&inputs[0])?.bytes(), keys);
+            for line in 0..lines.count() {
+                least_in_line(keys, lines, line, ranked);
+                for (to, &index) in kept.positions(line).zip(&*ranked) {
+                    outputs[0].put(to, inputs[0].item(lines.position(line, index)));
+                    outputs[1].set(to, index);
                 }
-                Ok(())
-            })
+            }
+            Ok(())
         }))
     }
 }

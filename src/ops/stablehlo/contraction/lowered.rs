@@ -7,7 +7,6 @@ use kernels::strided::{Walk, strides};
 use crate::eval::op::{Inputs, Prepare, Step, Trace};
 use crate::ops::common::contraction::arrange::Reader;
 use crate::ops::common::contraction::{Contraction, Factors, Terms};
-use crate::ops::common::scratch::ScratchTensor;
 use crate::tensor::{Spare, Spec};
 use crate::{DType, Result, Tensor};
 
@@ -83,7 +82,7 @@ pub(super) fn contract_lowered(
 
     let factors = Factors { padding: zero_points[0].into(), ..Factors::of(op, [0, 1], DType::I32)? };
     let kernel = contraction.kernel(op, factors)?;
-    let products = ScratchTensor::new([result.len()], DType::I32)?;
+    let products = Spec::flat([result.len()], DType::I32)?;
     let [lhs_axes, rhs_axes] = destinations;
     let lhs_sums = FactorSums::new(op, 0, lhs_axes, result.rank(), zero_points[1] != 0)?;
     let rhs_sums = FactorSums::new(op, 1, rhs_axes, result.rank(), zero_points[0] != 0)?;
@@ -96,13 +95,12 @@ pub(super) fn contract_lowered(
         }
     });
     Ok(Step::kernel(move |inputs, outputs| {
-        products.with(|products| {
-            kernel(&inputs[0], &inputs[1], products)?;
-            let sums = [lhs_sums.of(&inputs[0])?, rhs_sums.of(&inputs[1])?];
-            rescale.apply_all(&walk, sums.each_ref().map(|sums| sums.as_slice()), products.as_mut_slice());
-            wrap.apply([products.bytes()], outputs[0].bytes_mut());
-            Ok(())
-        })
+        let products = &mut *Spare::new(&products)?;
+        kernel(&inputs[0], &inputs[1], products)?;
+        let sums = [lhs_sums.of(&inputs[0])?, rhs_sums.of(&inputs[1])?];
+        rescale.apply_all(&walk, sums.each_ref().map(|sums| sums.as_slice()), products.as_mut_slice());
+        wrap.apply([products.bytes()], outputs[0].bytes_mut());
+        Ok(())
     }))
 }
 

@@ -10,9 +10,8 @@ use crate::eval::op::{Numerics, OpDef, Prepare, Record, Step, check_axes, in_flo
 use crate::ir::Attributes;
 use crate::ops::common::contraction::dot::{Dot, Loop};
 use crate::ops::common::contraction::{Contraction, Factors, contract_in};
-use crate::ops::common::scratch::ScratchTensor;
 use crate::ops::stablehlo::rules::{NARROW_SUMS, sum_type};
-use crate::tensor::{Scalar, Spare};
+use crate::tensor::{Scalar, Spare, Spec};
 use crate::{Result, Tensor};
 
 pub(super) const OPS: &[OpDef] = &[OpDef::new("chlo.ragged_dot", ragged_dot)
@@ -114,15 +113,14 @@ fn factors(op: &Prepare) -> Result<Factors> {
 /// Each row takes its product with its own group's matrix. The first axis of `dot` runs over the groups.
 fn ragged_rows(op: &mut Prepare, dot: &Dot, grouping: Grouping) -> Result<Step> {
     let result = op.result(grouping.shape.clone())?;
-    let products = ScratchTensor::new(dot.shape(), result.dtype())?;
+    let products = Spec::flat(dot.shape(), result.dtype())?;
     let zero = Tensor::scalar(result.dtype(), 0);
     let kernel = dot.kernel(op, factors(op)?)?;
     Ok(Step::kernel(move |inputs, outputs| {
-        products.with(|products| {
-            kernel(&inputs[0], &inputs[1], products)?;
-            grouping.for_each(&inputs[2], |at, group| {
-                outputs[0].put(at, group.map_or(zero.bytes(), |group| products.item(group * result.len() + at)));
-            })
+        let products = &mut *Spare::new(&products)?;
+        kernel(&inputs[0], &inputs[1], products)?;
+        grouping.for_each(&inputs[2], |at, group| {
+            outputs[0].put(at, group.map_or(zero.bytes(), |group| products.item(group * result.len() + at)));
         })
     }))
 }

@@ -6,11 +6,10 @@ use super::sliding::{data_format, factors, padded};
 use crate::error::ensure;
 use crate::eval::op::{Numerics, OpDef, Prepare, Step, halves_in_f32};
 use crate::ops::common::reduction::axes::{dialect_fold, fold_of, start_of};
-use crate::ops::common::scratch::ScratchTensor;
 use crate::ops::common::subnormal::flushing;
 use crate::ops::common::window::{WindowLists, output_shape};
 use crate::ops::domains;
-use crate::tensor::Spec;
+use crate::tensor::{Spare, Spec};
 use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -107,14 +106,13 @@ fn average_gradient(op: &mut Prepare, form: Form) -> Result<Step> {
     let slides = form.slides(op, 2, result.shape())?;
     check_gradient(&gradient, &slides)?;
     let pooling = Pooling::new(&slides);
-    let sums = ScratchTensor::new([result.len()], DType::F64)?;
+    let sums = Spec::flat([result.len()], DType::F64)?;
     Ok(Step::kernel(move |inputs, outputs| {
-        sums.with(|sums| {
-            sums.bytes_mut().fill(0);
-            average_pool_gradient(&pooling, &inputs[1].to_f64s(), sums.as_mut_slice());
-            outputs[0].assign(sums.values());
-            Ok(())
-        })
+        let sums = &mut *Spare::new(&sums)?;
+        sums.bytes_mut().fill(0);
+        average_pool_gradient(&pooling, &inputs[1].to_f64s(), sums.as_mut_slice());
+        outputs[0].assign(sums.values());
+        Ok(())
     }))
 }
 
@@ -153,22 +151,21 @@ fn max_gradient_3d(op: &mut Prepare) -> Result<Step> {
 fn max_gradient(op: &mut Prepare, form: Form) -> Result<Step> {
     let (input, gradient, window) = max_gradient_operands(op, form)?;
     let order = Order { kind: input.dtype().kind()?, descending: true, nan: Nan::Last };
-    let keys = ScratchTensor::new([input.len()], DType::U64)?;
+    let keys = Spec::flat([input.len()], DType::U64)?;
     let add = fold_of(Combiner::Add, gradient.dtype())?;
     Ok(Step::kernel(move |inputs, outputs| {
-        keys.with(|keys| {
-            let keys = keys.as_mut_slice();
-            let out = outputs[0].bytes_mut();
-            order.keys(inputs[0].bytes(), keys);
-            out.fill(0);
-            for pixel in 0..gradient.len() {
-                let mut greatest = None;
-                window.covered(pixel, &mut |run| greatest = greatest.into_iter().chain(run).min_by_key(|&at| keys[at]));
-                if let Some(at) = greatest {
-                    add.apply(Along::Columns, inputs[2].item(pixel), &mut out[at * add.width()..][..add.width()]);
-                }
+        let keys = &mut *Spare::new(&keys)?;
+        let keys = keys.as_mut_slice();
+        let out = outputs[0].bytes_mut();
+        order.keys(inputs[0].bytes(), keys);
+        out.fill(0);
+        for pixel in 0..gradient.len() {
+            let mut greatest = None;
+            window.covered(pixel, &mut |run| greatest = greatest.into_iter().chain(run).min_by_key(|&at| keys[at]));
+            if let Some(at) = greatest {
+                add.apply(Along::Columns, inputs[2].item(pixel), &mut out[at * add.width()..][..add.width()]);
             }
-            Ok(())
-        })
+        }
+        Ok(())
     }))
 }

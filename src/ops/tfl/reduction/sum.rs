@@ -10,9 +10,9 @@ use crate::eval::op::{Numerics, OpDef, Prepare, Step, via_float};
 use crate::eval::{AnyRule, Rule, choices};
 use crate::ops::common::reduction::axes::{self, Reduced};
 use crate::ops::common::reduction::explain::trace_terms;
-use crate::ops::common::scratch::ScratchTensor;
 use crate::ops::domains;
 use crate::ops::tfl::faults::is_reference;
+use crate::tensor::{Spare, Spec};
 use crate::{DType, Result};
 
 pub(super) const OPS: &[OpDef] = &[
@@ -155,7 +155,7 @@ fn quantized(op: &mut Prepare, is_mean: bool, input: Affine, output: Affine) -> 
     }
     let divisor = if is_mean { count } else { 1 };
     let kind = reduced.input.dtype().kind()?;
-    let sums = ScratchTensor::new([reduced.result.len()], DType::I32)?;
+    let sums = Spec::flat([reduced.result.len()], DType::I32)?;
     let whole = |rescale| vec![(reduced.result.len(), rescale)];
     let fixed = |rounding| whole(SumRescale::fixed(input, output, count, divisor, rounding));
     // The lengths of the runs of results that repeat, each with its arithmetic.
@@ -175,20 +175,19 @@ fn quantized(op: &mut Prepare, is_mean: bool, input: Affine, output: Affine) -> 
     };
     explain(op, &reduced, runs.clone());
     Ok(Step::kernel(move |inputs, outputs| {
-        sums.with(|sums| {
-            sum_stored(&reduced.reduction, kind, inputs[0].bytes(), sums.as_mut_slice());
-            let mut runs = runs.iter().cycle();
-            let mut done = 0;
-            while let Some((length, rescale)) = runs.next().filter(|_| done < sums.len()) {
-                rescale.store(
-                    &sums.as_slice()[done..][..*length],
-                    kind,
-                    &mut outputs[0].bytes_mut()[done * kind.width()..],
-                );
-                done += length;
-            }
-            Ok(())
-        })
+        let sums = &mut *Spare::new(&sums)?;
+        sum_stored(&reduced.reduction, kind, inputs[0].bytes(), sums.as_mut_slice());
+        let mut runs = runs.iter().cycle();
+        let mut done = 0;
+        while let Some((length, rescale)) = runs.next().filter(|_| done < sums.len()) {
+            rescale.store(
+                &sums.as_slice()[done..][..*length],
+                kind,
+                &mut outputs[0].bytes_mut()[done * kind.width()..],
+            );
+            done += length;
+        }
+        Ok(())
     }))
 }
 
