@@ -11,6 +11,8 @@ mod avx2;
 mod avx512;
 pub(crate) mod depthwise;
 pub(crate) mod erfc;
+#[cfg(target_arch = "x86_64")]
+mod estimated_bytes;
 pub(crate) mod exponential;
 pub(crate) mod formula;
 pub(crate) mod gemm;

@@ -11,7 +11,7 @@ mod vector;
 mod widening;
 
 pub(super) use nibbles::multiply_nibbles;
-pub(super) use quantize::{Estimate, exact as quantize_exactly, quantize};
+pub(super) use quantize::{exact as quantize_exactly, quantize};
 pub(super) use sums::add_rows;
 pub(super) use transpose::transpose;
 pub use widening::Widening;

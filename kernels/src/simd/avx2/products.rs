@@ -2,6 +2,7 @@
 
 #![expect(unsafe_op_in_unsafe_fn, reason = "each method is a few intrinsics, under the contract of its trait")]
 
+use std::arch::asm;
 use std::arch::x86_64::{_mm256_castps_si256 as bits, _mm256_castsi256_ps as floats, *};
 
 use crate::dense::task::{Form, Weight};
@@ -30,6 +31,19 @@ impl Products for __m256i {
             Form::Floats => bits(_mm256_add_ps(floats(self), _mm256_mul_ps(floats(inputs), floats(weights)))),
             Form::Shorts | Form::WidenedBytes => _mm256_add_epi32(self, _mm256_madd_epi16(inputs, weights)),
             Form::Bytes => unreachable!("AVX2 has no dot products"),
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn add_to_pair<W: Weight>(
+        sums: [Self; 2],
+        input: *const W::Input,
+        at: usize,
+        weights: [Self; 2],
+    ) -> [Self; 2] {
+        match W::FORM {
+            Form::Floats => multiply_then_add(sums, input.cast(), at, weights),
+            _ => [sums[0].add_shared::<W>(input, at, weights[0]), sums[1].add_shared::<W>(input, at, weights[1])],
         }
     }
 
@@ -70,6 +84,31 @@ impl Products for __m256i {
     unsafe fn nans(self, other: Self) -> u32 {
         _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_UNORD_Q>(floats(self), floats(other))) as u32
     }
+}
+
+/// Adds the products of the input `at` with two vectors of floats. Zen 3 keeps its four pipes busy only if the
+/// multiplications stand together, and the compiler would put each before its addition, which costs a sixth of the speed.
+#[target_feature(enable = "avx2")]
+#[inline]
+unsafe fn multiply_then_add(sums: [__m256i; 2], input: *const f32, at: usize, weights: [__m256i; 2]) -> [__m256i; 2] {
+    let [mut left, mut right] = sums;
+    asm!(
+        "vbroadcastss {shared}, dword ptr [{input} + 4 * {at}]",
+        "vmulps {product}, {shared}, {first}",
+        "vmulps {shared}, {shared}, {second}",
+        "vaddps {left}, {left}, {product}",
+        "vaddps {right}, {right}, {shared}",
+        input = in(reg) input,
+        at = in(reg) at,
+        first = in(ymm_reg) weights[0],
+        second = in(ymm_reg) weights[1],
+        left = inout(ymm_reg) left,
+        right = inout(ymm_reg) right,
+        shared = out(ymm_reg) _,
+        product = out(ymm_reg) _,
+        options(pure, readonly, nostack, preserves_flags),
+    );
+    [left, right]
 }
 
 /// Swaps the upper half of the first register with the lower half of the second.

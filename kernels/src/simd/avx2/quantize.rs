@@ -1,16 +1,11 @@
 //! Quantization to 8 and 16 bits in AVX2.
 
-use std::arch::x86_64::{
-    __m256, __m256i, _CMP_ORD_Q, _mm256_add_epi32, _mm256_add_ps, _mm256_and_ps, _mm256_cmp_ps, _mm256_cvtps_epi32,
-    _mm256_cvttps_epi32, _mm256_div_ps, _mm256_fmadd_ps, _mm256_max_epi16, _mm256_max_ps, _mm256_min_epi16,
-    _mm256_min_epu16, _mm256_min_ps, _mm256_mul_ps, _mm256_or_ps, _mm256_packs_epi16, _mm256_packs_epi32,
-    _mm256_packus_epi16, _mm256_packus_epi32, _mm256_permute4x64_epi64, _mm256_permutevar8x32_epi32, _mm256_set1_epi16,
-    _mm256_set1_epi32, _mm256_set1_ps, _mm256_setr_epi32, _mm256_srai_epi32, _mm256_subs_epu16, _mm256_testz_si256,
-};
+use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
 use crate::quantize::{Affine, Rounding, Storage};
+use crate::simd::estimated_bytes::{BLOCK, Estimate, in_batches};
 
 #[target_feature(enable = "avx2,fma")]
 pub(in crate::simd) fn quantize(
@@ -20,76 +15,59 @@ pub(in crate::simd) fn quantize(
     input: &[f32],
     out: &mut [u8],
 ) -> usize {
-    match Estimate::new(affine, rounding, storage) {
-        Some(estimate) => estimated(estimate, affine, rounding, storage, input, out),
-        None => exact(affine, rounding, storage, input, out),
-    }
-}
-
-/// Quantizes to bytes without dividing, which is what takes the time.
-///
-/// One product gives each result plus ½, with 16 fraction bits. Where it does not saturate, the estimate and the
-/// quotient that it stands for are together off by less than [`Estimate::MARGIN`] in the last of those bits. So the
-/// integer part is right unless the fraction is that close to 0. Blocks with such an element are rare, and
-/// are done again. NaN and overflow convert to a fraction of 0.
-#[derive(Clone, Copy)]
-pub(in crate::simd) struct Estimate {
-    pub factor: f32,
-    pub offset: f32,
-}
-
-impl Estimate {
-    pub const MARGIN: i32 = 8;
-
-    pub fn new(affine: &Affine, rounding: Rounding, storage: Storage) -> Option<Estimate> {
-        let divides = matches!(rounding, Rounding::Even | Rounding::Away);
-        (storage.width() == 1 && divides && affine.zero_point.abs() <= 256).then(|| Estimate {
-            factor: 65536.0 / affine.scale,
-            offset: (affine.zero_point as i32 * 65536 + 32768 + Estimate::MARGIN) as f32,
-        })
-    }
-}
-
-#[target_feature(enable = "avx2,fma")]
-fn estimated(
-    Estimate { factor, offset }: Estimate,
-    affine: &Affine,
-    rounding: Rounding,
-    storage: Storage,
-    input: &[f32],
-    out: &mut [u8],
-) -> usize {
-    let factor = _mm256_set1_ps(factor);
-    let offset = _mm256_set1_ps(offset);
-    let low = _mm256_set1_epi16(affine.min as i16);
-    let high = _mm256_set1_epi16(affine.max as i16);
-    let estimate = |x: [f32; 8]| _mm256_cvtps_epi32(_mm256_fmadd_ps(cast(x), factor, offset));
-    let words = |a, b| {
-        let words = _mm256_packs_epi32(_mm256_srai_epi32::<16>(a), _mm256_srai_epi32::<16>(b));
-        _mm256_min_epi16(_mm256_max_epi16(words, low), high)
+    let exactly = |input: &[f32], out: &mut [u8]| exact(affine, rounding, storage, input, out);
+    let Some(estimate) = Estimate::new(affine, rounding, storage) else {
+        return exactly(input, out);
     };
-    let out = out.as_chunks_mut::<32>().0;
-    for (out, block) in out.iter_mut().zip(input.as_chunks::<8>().0.as_chunks::<4>().0) {
-        let a = estimate(block[0]);
-        let b = estimate(block[1]);
-        let c = estimate(block[2]);
-        let d = estimate(block[3]);
-        *out = bytes(storage, words(a, b), words(c, d));
-        let least = _mm256_min_epu16(_mm256_min_epu16(a, b), _mm256_min_epu16(c, d));
-        let shortfall = _mm256_subs_epu16(_mm256_set1_epi32(2 * Estimate::MARGIN), least);
-        if _mm256_testz_si256(shortfall, shortfall) == 0 {
-            exact(affine, rounding, storage, block.as_flattened(), out);
-        }
-    }
-    out.len() * 32
+    let min = _mm256_set1_epi8(affine.min as i8);
+    let max = _mm256_set1_epi8(affine.max as i8);
+    let is_whole_range = affine.max - affine.min == 255;
+    in_batches(input, out, exactly, |blocks, out| match storage {
+        Storage::I8 if is_whole_range => estimate_batch(estimate, blocks, out, |a, b| _mm256_packs_epi16(a, b)),
+        Storage::I8 => estimate_batch(estimate, blocks, out, |a, b| {
+            _mm256_min_epi8(_mm256_max_epi8(_mm256_packs_epi16(a, b), min), max)
+        }),
+        _ => estimate_batch(estimate, blocks, out, |a, b| {
+            _mm256_min_epu8(_mm256_max_epu8(_mm256_packus_epi16(a, b), min), max)
+        }),
+    })
 }
 
-/// Narrows 32 words, which are in the order that packing leaves them in.
+/// Returns a bit for each block whose rounding is open, the last one's lowest. `narrow` packs 16-bit results to bytes.
+#[target_feature(enable = "avx2,fma")]
+#[inline]
+fn estimate_batch(
+    Estimate { factor, offset }: Estimate,
+    blocks: &[[f32; BLOCK]],
+    out: &mut [[u8; BLOCK]],
+    narrow: impl Fn(__m256i, __m256i) -> __m256i,
+) -> u64 {
+    /// The elements by which fetching runs ahead.
+    const AHEAD: usize = 256;
+    let estimate =
+        |x: [f32; 8]| _mm256_cvtps_epi32(_mm256_fmadd_ps(cast(x), _mm256_set1_ps(factor), _mm256_set1_ps(offset)));
+    let upper_halves = |a, b| _mm256_packs_epi32(_mm256_srai_epi32::<16>(a), _mm256_srai_epi32::<16>(b));
+    let mut open = 0;
+    for (block, out) in blocks.iter().zip(out) {
+        for line in block.as_chunks::<16>().0 {
+            _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().wrapping_add(AHEAD).cast());
+        }
+        let mut least = _mm256_set1_epi32(-1);
+        for (x, out) in block.as_chunks::<8>().0.as_chunks::<4>().0.iter().zip(out.as_chunks_mut().0) {
+            let [a, b, c, d] = [estimate(x[0]), estimate(x[1]), estimate(x[2]), estimate(x[3])];
+            *out = in_order(narrow(upper_halves(a, b), upper_halves(c, d)));
+            least = _mm256_min_epu16(least, _mm256_min_epu16(_mm256_min_epu16(a, b), _mm256_min_epu16(c, d)));
+        }
+        let shortfall = _mm256_subs_epu16(_mm256_set1_epi32(2 * Estimate::MARGIN), least);
+        open = 2 * open + u64::from(_mm256_testz_si256(shortfall, shortfall) == 0);
+    }
+    open
+}
+
+/// Undoes the order that packing four registers to bytes leaves them in.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn bytes(storage: Storage, first: __m256i, second: __m256i) -> [u8; 32] {
-    let bytes =
-        if storage == Storage::I8 { _mm256_packs_epi16(first, second) } else { _mm256_packus_epi16(first, second) };
+fn in_order(bytes: __m256i) -> [u8; 32] {
     cast(_mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)))
 }
 
@@ -139,7 +117,10 @@ fn store(storage: Storage, input: &[f32], out: &mut [u8], round: impl Fn(__m256)
             for (out, &[a, b, c, d]) in out.iter_mut().zip(vectors.as_chunks().0) {
                 let first = _mm256_packs_epi32(round(cast(a)), round(cast(b)));
                 let second = _mm256_packs_epi32(round(cast(c)), round(cast(d)));
-                *out = bytes(storage, first, second);
+                *out = in_order(match storage {
+                    Storage::I8 => _mm256_packs_epi16(first, second),
+                    _ => _mm256_packus_epi16(first, second),
+                });
             }
             out.len() * 32
         }

@@ -1,15 +1,11 @@
-//! Quantization to bytes in AVX-512, by the estimate that AVX2 uses.
+//! Quantization to bytes in AVX-512.
 
 use std::arch::x86_64::*;
 
 use crate::quantize::{Affine, Rounding, Storage};
-use crate::simd::avx2::{Estimate, quantize_exactly};
+use crate::simd::avx2::quantize_exactly;
+use crate::simd::estimated_bytes::{BLOCK, Estimate, in_batches};
 use crate::simd::vector::Vector;
-
-const BLOCK: usize = 64;
-
-/// The blocks that are estimated before the open ones among them are done again. A branch on each would wait for its loads.
-const BATCH: usize = u64::BITS as usize;
 
 #[target_feature(enable = "avx512f,avx512bw")]
 pub(in crate::simd) fn quantize(
@@ -19,32 +15,23 @@ pub(in crate::simd) fn quantize(
     input: &[f32],
     out: &mut [u8],
 ) -> usize {
+    let exactly = |input: &[f32], out: &mut [u8]| quantize_exactly(affine, rounding, storage, input, out);
     let Some(estimate) = Estimate::new(affine, rounding, storage) else {
-        return quantize_exactly(affine, rounding, storage, input, out);
+        return exactly(input, out);
     };
     let [min, max] = [_mm512_set1_epi8(affine.min as i8), _mm512_set1_epi8(affine.max as i8)];
     let is_whole_range = affine.max - affine.min == 255;
-    let blocks = input.as_chunks::<BLOCK>().0;
-    for (blocks, out) in blocks.chunks(BATCH).zip(out.as_chunks_mut::<BLOCK>().0.chunks_mut(BATCH)) {
-        let mut open = match storage {
-            Storage::I8 if is_whole_range => {
-                estimate_batch(estimate, blocks, out, |low, high| _mm512_packs_epi16(low, high))
-            }
-            Storage::I8 => estimate_batch(estimate, blocks, out, |low, high| {
-                _mm512_min_epi8(_mm512_max_epi8(_mm512_packs_epi16(low, high), min), max)
-            }),
-            _ => estimate_batch(estimate, blocks, out, |low, high| {
-                _mm512_min_epu8(_mm512_max_epu8(_mm512_packus_epi16(low, high), min), max)
-            }),
-        };
-        while open != 0 {
-            let block = blocks.len() - 1 - open.trailing_zeros() as usize;
-            quantize_exactly(affine, rounding, storage, &blocks[block], &mut out[block]);
-            open &= open - 1;
+    in_batches(input, out, exactly, |blocks, out| match storage {
+        Storage::I8 if is_whole_range => {
+            estimate_batch(estimate, blocks, out, |low, high| _mm512_packs_epi16(low, high))
         }
-    }
-    let done = blocks.len() * BLOCK;
-    done + quantize_exactly(affine, rounding, storage, &input[done..], &mut out[done..])
+        Storage::I8 => estimate_batch(estimate, blocks, out, |low, high| {
+            _mm512_min_epi8(_mm512_max_epi8(_mm512_packs_epi16(low, high), min), max)
+        }),
+        _ => estimate_batch(estimate, blocks, out, |low, high| {
+            _mm512_min_epu8(_mm512_max_epu8(_mm512_packus_epi16(low, high), min), max)
+        }),
+    })
 }
 
 /// Returns a bit for each block whose rounding is open, the last one's lowest. `narrow` packs 16-bit results to bytes.

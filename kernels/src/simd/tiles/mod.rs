@@ -30,6 +30,18 @@ pub(super) trait Products: Rescaling {
         unsafe { self.add_terms::<W>(Self::broadcast(input.add(at)), weights) }
     }
 
+    /// [`Products::add_shared`] for the sums of a row that has two vectors.
+    #[inline(always)]
+    unsafe fn add_to_pair<W: Weight>(
+        sums: [Self; 2],
+        input: *const W::Input,
+        at: usize,
+        weights: [Self; 2],
+    ) -> [Self; 2] {
+        // SAFETY: the caller's promise.
+        unsafe { [sums[0].add_shared::<W>(input, at, weights[0]), sums[1].add_shared::<W>(input, at, weights[1])] }
+    }
+
     /// One step of a depthwise tile: each lane gets its column's inputs at `offsets`. Those are a whole step, or a single
     /// one beside which the lane may hold anything. It may read [`OVERREAD`] inputs too many.
     unsafe fn load_taps<W: Weight, const N: usize>(input: *const W::Input, offsets: &[usize]) -> [Self; N];

@@ -140,9 +140,7 @@ impl<W: Weight, const ROWS: usize, const VECTORS: usize> Tile<'_, W, ROWS, VECTO
                 while at < end {
                     let loaded = self.load_weights::<V>(weights);
                     for row in 0..ROWS {
-                        for vector in 0..VECTORS {
-                            sums[row][vector] = sums[row][vector].add_shared::<W>(self.inputs[row], at, loaded[vector]);
-                        }
+                        self.add_to_row(&mut sums[row], row, at, loaded);
                     }
                     // Fewer rows wait for their weights in any case, and the CPU's own prefetcher serves them best.
                     if V::PANELS > 1 && VECTORS > 1 && ROWS > 2 {
@@ -155,6 +153,21 @@ impl<W: Weight, const ROWS: usize, const VECTORS: usize> Tile<'_, W, ROWS, VECTO
             }
             lookahead.address = address;
             self.store(sums);
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn add_to_row<V: Products>(&self, sums: &mut [V; VECTORS], row: usize, at: usize, weights: [V; VECTORS]) {
+        let input = self.inputs[row];
+        // SAFETY: see the type.
+        unsafe {
+            if let ([left, right], &[first, second]) = (&mut sums[..], &weights[..]) {
+                [*left, *right] = V::add_to_pair::<W>([*left, *right], input, at, [first, second]);
+                return;
+            }
+            for vector in 0..VECTORS {
+                sums[vector] = sums[vector].add_shared::<W>(input, at, weights[vector]);
+            }
         }
     }
 
