@@ -9,6 +9,13 @@ use crate::float::power_of_two;
 /// Bounds the relative error of every estimate.
 pub(super) const ERROR: f64 = power_of_two(-38);
 
+/// An estimate in two stages, each of which is a loop of its own. In one loop the chain of dependent steps would be too
+/// long for the CPU to overlap it with those of the next elements.
+pub(super) trait Estimate {
+    fn reduce(x: f32) -> [f64; 2];
+    fn finish(x: f32, reduced: [f64; 2]) -> f64;
+}
+
 /// The coefficients go from the constant term up, and are taken in pairs so that the chain of dependent steps is short.
 #[inline(always)]
 fn polynomial<const N: usize>(coefficients: &[f64; N], x: f64) -> f64 {
@@ -21,11 +28,18 @@ fn polynomial<const N: usize>(coefficients: &[f64; N], x: f64) -> f64 {
     sum
 }
 
-/// `(2^k, e^r - 1)`, where `x = k·ln 2 + r` and `|r| ≤ ln 2 / 2`.
+/// `[2^k, r]`, where `x = k·ln 2 + r` and `|r| ≤ ln 2 / 2`.
 #[inline(always)]
-fn reduce(x: f64) -> (f64, f64) {
+fn reduce_exponent(x: f64) -> [f64; 2] {
     /// Adding this rounds to an integer, and leaves it in the low bits with the bias of an exponent.
     const ROUNDER: f64 = 1.5 * power_of_two(52) + 1023.0;
+    let shifted = x.mul_add(LOG2_E, ROUNDER);
+    [f64::from_bits(shifted.to_bits() << 52), (shifted - ROUNDER).mul_add(-LN_2, x)]
+}
+
+/// `2^k · e^r + offset`
+#[inline(always)]
+fn exp_plus([scale, r]: [f64; 2], offset: f64) -> f64 {
     const TAYLOR: [f64; 10] = [
         1.0,
         0.5,
@@ -38,58 +52,103 @@ fn reduce(x: f64) -> (f64, f64) {
         1.0 / 362880.0,
         1.0 / 3628800.0,
     ];
-    let shifted = x.mul_add(LOG2_E, ROUNDER);
-    let r = (shifted - ROUNDER).mul_add(-LN_2, x);
-    (f64::from_bits(shifted.to_bits() << 52), polynomial(&TAYLOR, r) * r)
+    (scale * r).mul_add(polynomial(&TAYLOR, r), scale + offset)
 }
 
-#[inline(always)]
-pub(super) fn exp(x: f32) -> f64 {
-    // Beyond these bounds the f32 result no longer changes.
-    let (scale, fraction) = reduce(x.clamp(-120.0, 120.0).into());
-    scale.mul_add(fraction, scale)
+pub(super) struct Exp;
+
+impl Estimate for Exp {
+    #[inline(always)]
+    fn reduce(x: f32) -> [f64; 2] {
+        // Beyond these bounds the f32 result no longer changes.
+        reduce_exponent(x.clamp(-120.0, 120.0).into())
+    }
+
+    #[inline(always)]
+    fn finish(_: f32, reduced: [f64; 2]) -> f64 {
+        exp_plus(reduced, -0.0)
+    }
 }
 
-#[inline(always)]
-pub(super) fn tanh(x: f32) -> f64 {
-    let (scale, fraction) = reduce((2.0 * x).clamp(-40.0, 40.0).into());
-    let exp_minus_one = scale.mul_add(fraction, scale - 1.0);
-    (exp_minus_one / (exp_minus_one + 2.0)).copysign(x.into())
+pub(super) struct Tanh;
+
+impl Estimate for Tanh {
+    #[inline(always)]
+    fn reduce(x: f32) -> [f64; 2] {
+        reduce_exponent((2.0 * x).clamp(-40.0, 40.0).into())
+    }
+
+    #[inline(always)]
+    fn finish(x: f32, reduced: [f64; 2]) -> f64 {
+        let exp_minus_one = exp_plus(reduced, -1.0);
+        (exp_minus_one / (exp_minus_one + 2.0)).copysign(x.into())
+    }
 }
 
-#[inline(always)]
-pub(super) fn logistic(x: f32) -> f64 {
-    1.0 / (1.0 + exp(-x))
+pub(super) struct Logistic;
+
+impl Estimate for Logistic {
+    #[inline(always)]
+    fn reduce(x: f32) -> [f64; 2] {
+        Exp::reduce(-x)
+    }
+
+    #[inline(always)]
+    fn finish(_: f32, reduced: [f64; 2]) -> f64 {
+        1.0 / exp_plus(reduced, 1.0)
+    }
 }
 
-/// `log(x + offset)` for an offset of 0 or 1. The rounded sum only chooses the power of two, so a tiny `x` loses nothing.
+/// `[k, r]`, where `x + offset = 2^k · (1 + r) / (1 - r)`, for an offset of 0 or 1. The rounded sum only chooses `k`,
+/// so a tiny `x` loses nothing.
 #[inline(always)]
-fn log_of_sum(x: f64, offset: f64) -> f64 {
-    const ATANH: [f64; 8] = [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0, 2.0 / 11.0, 2.0 / 13.0, 2.0 / 15.0];
+fn reduce_logarithm(x: f64, offset: f64) -> [f64; 2] {
     const TWO_TO_52: f64 = power_of_two(52);
     let sum = x + offset;
     // That of the power of two within a factor of √2 from the sum.
     let biased_exponent = sum.to_bits().wrapping_add(1f64.to_bits() - FRAC_1_SQRT_2.to_bits()) >> 52;
     let power = f64::from_bits(biased_exponent << 52);
     let exponent = f64::from_bits(TWO_TO_52.to_bits() | biased_exponent) - (TWO_TO_52 + 1023.0);
-    let ratio = (x + (offset - power)) / (sum + power);
-    let log = exponent.mul_add(LN_2, polynomial(&ATANH, ratio * ratio) * ratio);
-    if sum > 0.0 { log } else { f64::NAN }
+    [if sum > 0.0 { exponent } else { f64::NAN }, (x + (offset - power)) / (sum + power)]
 }
 
 #[inline(always)]
-pub(super) fn log(x: f32) -> f64 {
-    log_of_sum(x.into(), 0.0)
+fn logarithm([exponent, r]: [f64; 2]) -> f64 {
+    const ATANH: [f64; 8] = [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0, 2.0 / 11.0, 2.0 / 13.0, 2.0 / 15.0];
+    exponent.mul_add(LN_2, polynomial(&ATANH, r * r) * r)
 }
 
-#[inline(always)]
-pub(super) fn log_plus_one(x: f32) -> f64 {
-    log_of_sum(x.into(), 1.0).copysign(x.into())
+pub(super) struct Log;
+
+impl Estimate for Log {
+    #[inline(always)]
+    fn reduce(x: f32) -> [f64; 2] {
+        reduce_logarithm(x.into(), 0.0)
+    }
+
+    #[inline(always)]
+    fn finish(_: f32, reduced: [f64; 2]) -> f64 {
+        logarithm(reduced)
+    }
 }
 
-/// erfc of the magnitude.
+pub(super) struct LogPlusOne;
+
+impl Estimate for LogPlusOne {
+    #[inline(always)]
+    fn reduce(x: f32) -> [f64; 2] {
+        reduce_logarithm(x.into(), 1.0)
+    }
+
+    #[inline(always)]
+    fn finish(x: f32, reduced: [f64; 2]) -> f64 {
+        logarithm(reduced).copysign(x.into())
+    }
+}
+
+/// erfc of the magnitude, from what [`Erfc::reduce`] gives.
 #[inline(always)]
-fn tail(x: f32) -> f64 {
+fn tail([gaussian, inverse]: [f64; 2]) -> f64 {
     /// `(x + 3) · exp(x²) · erfc(x)` as a function of `(x - 3) / (x + 3)`.
     const SCALED: [f64; 16] = [
         1.0740069070883485,
@@ -109,68 +168,92 @@ fn tail(x: f32) -> f64 {
         1.8112418741107777e-06,
         7.173058976043462e-07,
     ];
-    // Beyond this bound the f32 result no longer changes.
-    let size = f64::from(x.abs().clamp(0.0, 10.5));
-    let inverse = 1.0 / (size + 3.0);
-    let (scale, fraction) = reduce(-size * size);
-    scale.mul_add(fraction, scale) * inverse * polynomial(&SCALED, inverse.mul_add(-6.0, 1.0))
+    gaussian * inverse * polynomial(&SCALED, inverse.mul_add(-6.0, 1.0))
 }
 
-#[inline(always)]
-pub(super) fn erfc(x: f32) -> f64 {
-    let tail = tail(x);
-    if x < 0.0 { 2.0 - tail } else { tail }
+pub(super) struct Erfc;
+
+impl Estimate for Erfc {
+    #[inline(always)]
+    fn reduce(x: f32) -> [f64; 2] {
+        // Beyond this bound the f32 result no longer changes.
+        let size = f64::from(x.abs().clamp(0.0, 10.5));
+        [exp_plus(reduce_exponent(-size * size), -0.0), 1.0 / (size + 3.0)]
+    }
+
+    #[inline(always)]
+    fn finish(x: f32, reduced: [f64; 2]) -> f64 {
+        let tail = tail(reduced);
+        if x < 0.0 { 2.0 - tail } else { tail }
+    }
 }
 
-#[inline(always)]
-pub(super) fn erf(x: f32) -> f64 {
-    /// `erf(x) / x` as a function of `x²`, up to `x = ½`.
-    const CENTRAL: [f64; 8] = [
-        1.1283791670954118,
-        -0.3761263889922881,
-        0.11283791417337494,
-        -0.026866109579844182,
-        0.005223276004211843,
-        -0.0008506776066496966,
-        0.00010822926248822893,
-        0.0,
-    ];
-    let wide = f64::from(x);
-    let central = wide * polynomial(&CENTRAL, wide * wide);
-    let outer = (1.0 - tail(x)).copysign(wide);
-    if x.abs() < 0.5 { central } else { outer }
+pub(super) struct Erf;
+
+impl Estimate for Erf {
+    #[inline(always)]
+    fn reduce(x: f32) -> [f64; 2] {
+        Erfc::reduce(x)
+    }
+
+    #[inline(always)]
+    fn finish(x: f32, reduced: [f64; 2]) -> f64 {
+        /// `erf(x) / x` as a function of `x²`, up to `x = ½`.
+        const CENTRAL: [f64; 8] = [
+            1.1283791670954118,
+            -0.3761263889922881,
+            0.11283791417337494,
+            -0.026866109579844182,
+            0.005223276004211843,
+            -0.0008506776066496966,
+            0.00010822926248822893,
+            0.0,
+        ];
+        let wide = f64::from(x);
+        let central = wide * polynomial(&CENTRAL, wide * wide);
+        let outer = (1.0 - tail(reduced)).copysign(wide);
+        if x.abs() < 0.5 { central } else { outer }
+    }
 }
 
-#[inline(always)]
-pub(super) fn erf_inv(y: f32) -> f64 {
-    /// `erf_inv(y) / y` as a function of `(w - 6) / (w + 6)`, where `w = -log(1 - y²)` is at most 16 for an f32.
-    const SCALED: [f64; 24] = [
-        2.2864244149063113,
-        2.396751902339601,
-        1.4396074116830215,
-        0.9242300516430462,
-        1.1441036834656477,
-        1.0879090795929893,
-        0.5659512789906158,
-        0.4645325275646383,
-        0.9389886283742173,
-        1.058164802307755,
-        0.5034503436713221,
-        0.1390764013774824,
-        0.4751941961689198,
-        0.8615761260483661,
-        0.7082762376584066,
-        0.3772718442318271,
-        0.36635958659947476,
-        0.554616135598622,
-        0.6339370332933945,
-        0.5600692828244617,
-        0.3998260551409154,
-        0.20909024207915358,
-        0.06695599058714631,
-        0.009559539479205948,
-    ];
-    let y = f64::from(y);
-    let w = -log_of_sum(-y * y, 1.0);
-    y * polynomial(&SCALED, (w - 6.0) / (w + 6.0))
+pub(super) struct ErfInv;
+
+impl Estimate for ErfInv {
+    #[inline(always)]
+    fn reduce(y: f32) -> [f64; 2] {
+        let y = f64::from(y);
+        [y, -logarithm(reduce_logarithm(-y * y, 1.0))]
+    }
+
+    #[inline(always)]
+    fn finish(_: f32, [y, w]: [f64; 2]) -> f64 {
+        /// `erf_inv(y) / y` as a function of `(w - 6) / (w + 6)`, where `w = -log(1 - y²)` is at most 16 for an f32.
+        const SCALED: [f64; 24] = [
+            2.2864244149063113,
+            2.396751902339601,
+            1.4396074116830215,
+            0.9242300516430462,
+            1.1441036834656477,
+            1.0879090795929893,
+            0.5659512789906158,
+            0.4645325275646383,
+            0.9389886283742173,
+            1.058164802307755,
+            0.5034503436713221,
+            0.1390764013774824,
+            0.4751941961689198,
+            0.8615761260483661,
+            0.7082762376584066,
+            0.3772718442318271,
+            0.36635958659947476,
+            0.554616135598622,
+            0.6339370332933945,
+            0.5600692828244617,
+            0.3998260551409154,
+            0.20909024207915358,
+            0.06695599058714631,
+            0.009559539479205948,
+        ];
+        y * polynomial(&SCALED, (w - 6.0) / (w + 6.0))
+    }
 }

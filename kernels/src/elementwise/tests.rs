@@ -112,11 +112,34 @@ impl Worked {
                 (op.on(kind).unwrap().primitive(), vec![a.0, b.0], run(&op.plain(kind).unwrap(), [&a.1, &b.1], len))
             }
         };
-        let is_result = flags.is_multiple_of(3) && self.results.len() < Formula::MOST_RESULTS;
+        self.push(len, primitive.unwrap(), terms, value, flags.is_multiple_of(3));
+    }
+
+    /// Two shifts and their `or`. Most are of one value and by single counts, so that they become one line.
+    fn add_shifts(&mut self, len: usize, counts: &[(Term, Vec<u8>)], [_, first, second, flags]: [usize; 4]) {
+        let bit = |place: usize| flags >> place & 1;
+        let known = self.words.len();
+        let values = [first, if flags % 7 == 0 { second } else { first }]
+            .map(|back| self.words[known - 1 - back % known].clone());
+        let mut add = |op: BinaryOp, [a, b]: [&(Term, Vec<u8>); 2], is_result| {
+            let kind = Kind::Unsigned(32);
+            let value = run(&op.plain(kind).unwrap(), [&a.1, &b.1], len);
+            self.push(len, op.on(kind).unwrap().primitive().unwrap(), vec![a.0, b.0], value, is_result);
+            self.words[self.words.len() - 1].clone()
+        };
+        let shifts = [
+            add(BinaryOp::ShiftLeft, [&values[0], &counts[second % counts.len()]], flags % 11 == 0),
+            add(BinaryOp::ShiftRightLogical, [&values[1], &counts[second / 8 % counts.len()]], false),
+        ];
+        add(BinaryOp::Or, [&shifts[bit(0)], &shifts[1 - bit(0)]], bit(1) == 1);
+    }
+
+    fn push(&mut self, len: usize, primitive: Primitive, terms: Vec<Term>, value: Vec<u8>, is_result: bool) {
+        let is_result = is_result && self.results.len() < Formula::MOST_RESULTS;
         self.results.extend(is_result.then(|| value.clone()));
         let values = if value.len() == len { &mut self.tests } else { &mut self.words };
         values.push((Term::Line(self.lines.len()), value));
-        self.lines.push(Line { primitive: primitive.unwrap(), terms, is_result });
+        self.lines.push(Line { primitive, terms, is_result });
     }
 }
 
@@ -134,13 +157,19 @@ proptest! {
         words.extend([Term::Operand(0), Term::Operand(1), Term::Single(2)].into_iter().zip(operands.clone()).rev());
         let tests = vec![(Term::Operand(3), booleans.clone()); 2];
         let mut worked = Worked { lines: Vec::new(), words, tests, results: Vec::new() };
+        let count = (y[0] % 34).to_le_bytes();
+        let mut counts = vec![(Term::Single(4), count.to_vec()), (Term::Operand(0), operands[0].clone())];
+        counts.extend([0u32, 13, 19, 32].map(|count| (Term::Word(count), count.to_le_bytes().to_vec())));
         for choice in choices {
-            worked.add(len, choice.map(usize::from));
+            match choice[0] % 5 {
+                0 => worked.add_shifts(len, &counts, choice.map(usize::from)),
+                _ => worked.add(len, choice.map(usize::from)),
+            }
         }
         for formula in Isa::available().into_iter().filter_map(|isa| Formula::on(isa, &worked.lines)) {
             let mut found: Vec<Vec<u8>> = worked.results.iter().map(|result| vec![0xAA; result.len()]).collect();
             let mut results: Vec<&mut [u8]> = found.iter_mut().map(Vec::as_mut_slice).collect();
-            formula.apply(len, &[&operands[0], &operands[1], &operands[2], &booleans], &mut results);
+            formula.apply(len, &[&operands[0], &operands[1], &operands[2], &booleans, &count], &mut results);
             assert!(found == worked.results, "{:?}", worked.lines);
         }
     }

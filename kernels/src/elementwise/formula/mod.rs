@@ -2,10 +2,13 @@
 //!
 //! Each op is still rounded by itself. A NaN is made canonical only where its bits can be seen.
 
+mod rotations;
+
+use self::rotations::merge_rotations;
 use super::{BinaryOp, Direction, Kind};
 use crate::scratch::Scratch;
 use crate::simd::Isa;
-use crate::simd::formula::{Run, block_len};
+use crate::simd::formula::{Program, block_len};
 
 const WORD: usize = size_of::<u32>();
 
@@ -104,6 +107,8 @@ pub enum Primitive {
     Sqrt,
     /// Its first operand is booleans, and never a single one.
     Select,
+    /// Of the first operand, shifted left by the second and right by the third. Those are never blocks.
+    OrOfShifts,
 }
 
 impl Primitive {
@@ -111,7 +116,7 @@ impl Primitive {
         match self {
             Primitive::Binary(operation) | Primitive::WithWord(operation, _) => operation.is_float_arithmetic(),
             Primitive::Square | Primitive::Sqrt => true,
-            Primitive::Select => false,
+            Primitive::Select | Primitive::OrOfShifts => false,
         }
     }
 
@@ -157,9 +162,11 @@ impl Line {
     }
 }
 
-/// Where a block of words is.
+/// Where one word is, or a block of them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Place {
+    Word(u32),
+    Single(usize),
     Operand(usize),
     Temporary(usize),
 }
@@ -176,9 +183,11 @@ pub(crate) enum Action {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Step {
-    WithWord(Action, u32),
-    WithSingle(Action, usize),
-    WithBlock(Action, Place),
+    With(Action, Place),
+    OrOfShifts {
+        left: Place,
+        right: Place,
+    },
     Sqrt,
     Canonical,
     LoadBooleans(usize),
@@ -191,8 +200,7 @@ pub(crate) enum Step {
 pub struct Formula {
     isa: Isa,
     block: usize,
-    steps: Vec<Step>,
-    temporaries: usize,
+    program: Program,
 }
 
 /// A formula that is being put together.
@@ -215,13 +223,17 @@ impl Compiler {
         self.temporaries.iter().position(|&held| held == Some(term)).expect("what is read later has been kept")
     }
 
+    fn place(&self, term: Term) -> Place {
+        match term {
+            Term::Word(word) => Place::Word(word),
+            Term::Single(operand) => Place::Single(operand),
+            Term::Operand(operand) => Place::Operand(operand),
+            Term::Line(_) => Place::Temporary(self.temporary(term)),
+        }
+    }
+
     fn act(&mut self, action: Action, other: Term) {
-        self.steps.push(match other {
-            Term::Word(word) => Step::WithWord(action, word),
-            Term::Single(operand) => Step::WithSingle(action, operand),
-            Term::Operand(operand) => Step::WithBlock(action, Place::Operand(operand)),
-            Term::Line(_) => Step::WithBlock(action, Place::Temporary(self.temporary(other))),
-        });
+        self.steps.push(Step::With(action, self.place(other)));
     }
 
     /// Leaves the value of `line` in the registers, which hold that of `previous`.
@@ -239,6 +251,9 @@ impl Compiler {
             }
             (Primitive::WithWord(operation, word), _) => self.act(Action::Combine(operation), Term::Word(word)),
             (Primitive::Square, _) => self.act(Action::Combine(Operation::Multiply), terms[0]),
+            (Primitive::OrOfShifts, _) => {
+                self.steps.push(Step::OrOfShifts { left: self.place(terms[1]), right: self.place(terms[2]) });
+            }
             (Primitive::Sqrt, _) => self.steps.push(Step::Sqrt),
             (Primitive::Select, 2) => self.act(Action::TakeIf(self.temporary(terms[0])), terms[1]),
             (Primitive::Select, _) => self.act(Action::TakeUnless(self.temporary(terms[0])), terms[2]),
@@ -262,6 +277,7 @@ impl Formula {
 
     pub(super) fn on(isa: Isa, lines: &[Line]) -> Option<Formula> {
         let block = block_len(isa)?;
+        let lines = &merge_rotations(lines);
         let mut compiler = Compiler::default();
         for line in lines.iter().filter(|line| line.primitive == Primitive::Select) {
             if let test @ Term::Operand(operand) = line.terms[0]
@@ -295,7 +311,7 @@ impl Formula {
                 compiler.steps.extend(results.next().map(store));
             }
         }
-        Some(Formula { isa, block, steps: compiler.steps, temporaries: compiler.temporaries.len() })
+        Some(Formula { isa, block, program: Program::new(&compiler.steps, block) })
     }
 
     /// Fills `len` elements of each result.
@@ -303,8 +319,7 @@ impl Formula {
         if len < self.block {
             return self.apply_padded(operands, results);
         }
-        let temporaries = &mut *Scratch::new(self.temporaries * self.block * WORD);
-        Run { steps: &self.steps, len, operands, results, temporaries }.on(self.isa);
+        self.program.run(self.isa, len, operands, results);
     }
 
     /// Runs one block on copies.
