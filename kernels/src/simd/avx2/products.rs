@@ -41,10 +41,7 @@ impl Products for __m256i {
         at: usize,
         weights: [Self; 2],
     ) -> [Self; 2] {
-        match W::FORM {
-            Form::Floats => multiply_then_add(sums, input.cast(), at, weights),
-            _ => [sums[0].add_shared::<W>(input, at, weights[0]), sums[1].add_shared::<W>(input, at, weights[1])],
-        }
+        multiply_then_add::<W>(sums, input, at, weights)
     }
 
     #[inline(always)]
@@ -86,28 +83,43 @@ impl Products for __m256i {
     }
 }
 
-/// Adds the products of the input `at` with two vectors of floats. Zen 3 keeps its four pipes busy only if the
-/// multiplications stand together, and the compiler would put each before its addition, which costs a sixth of the speed.
+/// Adds the products of a step of inputs with two vectors of weights. Zen 3 keeps its four pipes busy only if the
+/// multiplications stand together. The compiler would put each before its addition, which costs up to a sixth of the speed.
 #[target_feature(enable = "avx2")]
 #[inline]
-unsafe fn multiply_then_add(sums: [__m256i; 2], input: *const f32, at: usize, weights: [__m256i; 2]) -> [__m256i; 2] {
+unsafe fn multiply_then_add<W: Weight>(
+    sums: [__m256i; 2],
+    input: *const W::Input,
+    at: usize,
+    weights: [__m256i; 2],
+) -> [__m256i; 2] {
     let [mut left, mut right] = sums;
-    asm!(
-        "vbroadcastss {shared}, dword ptr [{input} + 4 * {at}]",
-        "vmulps {product}, {shared}, {first}",
-        "vmulps {shared}, {shared}, {second}",
-        "vaddps {left}, {left}, {product}",
-        "vaddps {right}, {right}, {shared}",
-        input = in(reg) input,
-        at = in(reg) at,
-        first = in(ymm_reg) weights[0],
-        second = in(ymm_reg) weights[1],
-        left = inout(ymm_reg) left,
-        right = inout(ymm_reg) right,
-        shared = out(ymm_reg) _,
-        product = out(ymm_reg) _,
-        options(pure, readonly, nostack, preserves_flags),
-    );
+    macro_rules! with {
+        ($broadcast:literal, $multiply:literal, $add:literal) => {
+            asm!(
+                concat!($broadcast, " {shared}, dword ptr [{input} + {width} * {at}]"),
+                concat!($multiply, " {product}, {shared}, {first}"),
+                concat!($multiply, " {shared}, {shared}, {second}"),
+                concat!($add, " {left}, {left}, {product}"),
+                concat!($add, " {right}, {right}, {shared}"),
+                input = in(reg) input,
+                width = const size_of::<W::Input>(),
+                at = in(reg) at,
+                first = in(ymm_reg) weights[0],
+                second = in(ymm_reg) weights[1],
+                left = inout(ymm_reg) left,
+                right = inout(ymm_reg) right,
+                shared = out(ymm_reg) _,
+                product = out(ymm_reg) _,
+                options(pure, readonly, nostack, preserves_flags),
+            )
+        };
+    }
+    match W::FORM {
+        Form::Floats => with!("vbroadcastss", "vmulps", "vaddps"),
+        Form::Shorts | Form::WidenedBytes => with!("vpbroadcastd", "vpmaddwd", "vpaddd"),
+        Form::Bytes => unreachable!("AVX2 has no dot products"),
+    }
     [left, right]
 }
 
