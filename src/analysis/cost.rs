@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::eval::op::{Inputs, Step};
+use crate::eval::op::{Inputs, Prepared, Step};
 use crate::eval::{Flow, Observer, Site};
 use crate::ir::{Attribute, ValueId};
-use crate::{EntryPoint, Options, Plan, Result, Value};
+use crate::{EntryPoint, Options, Plan, Result, Tensor, Value};
 
 /// The times of whole calls.
 #[derive(Serialize, Deserialize)]
@@ -102,13 +102,13 @@ pub struct Span {
     pub length: f64,
 }
 
-/// How the ops that overwrite a part of an operand are measured.
+/// How the ops that read or overwrite only a part of an operand are measured.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Updates {
-    /// As they are written: they read all of it, and write a new tensor.
-    Copied,
-    /// As a plan runs them: in place, if nothing reads the old value again.
-    InPlace,
+pub(crate) enum Traffic {
+    /// They take all of it, and write a new tensor.
+    AsWritten,
+    /// They read only that part, and update in place if nothing reads the old value again.
+    AsPlanned,
 }
 
 #[derive(Default)]
@@ -125,11 +125,11 @@ impl Costs {
         options: &Options,
         arguments: &[Value],
         seconds: Duration,
-        updates: Updates,
+        traffic: Traffic,
     ) -> Result<Costs> {
         let mut session = entry.plan(&options.observed())?.session();
         let mut call = || -> Result<Costs> {
-            let mut meter = Meter::new(updates);
+            let mut meter = Meter::new(traffic);
             session.observe(arguments, &mut meter)?;
             let transfers = meter.crossings.into_iter().map(|((from, to), bytes)| Transfer { from, to, bytes });
             Ok(Costs { transfers: transfers.collect(), ..meter.costs })
@@ -179,7 +179,7 @@ struct Running {
 }
 
 struct Meter {
-    updates: Updates,
+    traffic: Traffic,
     began: Instant,
     costs: Costs,
     /// Positions in `costs.ops`, by the op's address and its scope, since a function serves several layers.
@@ -191,9 +191,9 @@ struct Meter {
 }
 
 impl Meter {
-    fn new(updates: Updates) -> Meter {
+    fn new(traffic: Traffic) -> Meter {
         let (costs, rows, open, homes, crossings) = Default::default();
-        Meter { updates, began: Instant::now(), costs, rows, open, homes, crossings }
+        Meter { traffic, began: Instant::now(), costs, rows, open, homes, crossings }
     }
 
     fn row(&mut self, site: &Site) -> usize {
@@ -238,16 +238,27 @@ impl Meter {
     }
 }
 
-/// The bytes of a value on a device, which packs the integers that are narrower than a byte.
 fn size(value: &Value) -> u64 {
-    let Some(tensor) = value.as_tensor() else { return 0 };
+    value.as_tensor().map_or(0, |tensor| bytes_of(tensor, tensor.len()))
+}
+
+/// The bytes of some of a tensor's elements on a device, which packs the integers that are narrower than a byte.
+fn bytes_of(tensor: &Tensor, elements: usize) -> u64 {
     let bits = if tensor.dtype().is_integer() { tensor.dtype().bits() as usize } else { 8 * tensor.dtype().width() };
-    (tensor.len() * bits).div_ceil(8) as u64
+    (elements * bits).div_ceil(8) as u64
+}
+
+/// The bytes that a slice or a gather leaves of the operand that it takes its elements from.
+fn unread(prepared: &Prepared, operands: &Inputs, results: &[Value]) -> u64 {
+    let position = if matches!(prepared.step, Step::View(_) | Step::Excerpt(_)) { Some(0) } else { prepared.table };
+    let source = position.and_then(|position| operands.get(position));
+    let Some((source, result)) = source.zip(results.first().and_then(Value::as_tensor)) else { return 0 };
+    bytes_of(source, source.len().saturating_sub(result.len()))
 }
 
 impl Observer for Meter {
     fn reads_operands(&self) -> bool {
-        self.updates == Updates::Copied
+        self.traffic == Traffic::AsWritten
     }
 
     fn before(&mut self, _: &Site) {
@@ -270,7 +281,10 @@ impl Observer for Meter {
             cost.seconds += (length - inner).max(0.0);
             // An op that runs other ops moves nothing itself.
             if inner == 0.0 {
-                let read: u64 = operands.values().map(size).sum();
+                let mut read: u64 = operands.values().map(size).sum();
+                if self.traffic == Traffic::AsPlanned {
+                    read -= unread(prepared, operands, results);
+                }
                 let is_in_place =
                     matches!(&prepared.step, Step::Update(update) if operands.get(update.overwritten).is_none());
                 cost.bytes_read += read;

@@ -21,7 +21,7 @@ use kernels::simd::Isa;
 use serde::{Deserialize, Serialize};
 
 use super::Inputs;
-use crate::analysis::cost::{Costs, Updates, time_calls, totals};
+use crate::analysis::cost::{Costs, Traffic, time_calls, totals};
 pub use crate::analysis::cost::{OpCost, Span, Timing, Total};
 use crate::io::Guard;
 use crate::{EntryPoint, Error, Options, Result, io};
@@ -102,7 +102,7 @@ pub fn bench(request: &Request) -> Result<Report> {
     // The second plan packs the weights again.
     drop(plan);
     let costs =
-        Costs::measure(&request.function, &request.options, &arguments, request.duration / 4, Updates::InPlace)?;
+        Costs::measure(&request.function, &request.options, &arguments, request.duration / 4, Traffic::AsPlanned)?;
     Ok(Report {
         name: request.function.name().into(),
         timing,

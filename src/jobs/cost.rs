@@ -15,7 +15,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::{Inputs, Status, broken_chunks};
-use crate::analysis::cost::{Costs, Updates, totals};
+use crate::analysis::cost::{Costs, Traffic, totals};
 pub use crate::analysis::cost::{OpCost, Total, Transfer};
 use crate::analysis::outcome::exit_status;
 use crate::{EntryPoint, Error, Options, Program, Result};
@@ -120,5 +120,5 @@ fn function_cost(entry: &EntryPoint, request: &Request) -> FunctionCost {
 
 fn measure(entry: &EntryPoint, request: &Request) -> Result<Costs> {
     let arguments = request.inputs.one_step(&entry.plan(&request.options)?)?;
-    Costs::measure(entry, &request.options, &arguments, TIMING, Updates::Copied)
+    Costs::measure(entry, &request.options, &arguments, TIMING, Traffic::AsWritten)
 }

@@ -129,6 +129,26 @@ fn bench_marks_what_is_not_tuned() {
 }
 
 #[test]
+fn bench_counts_only_the_rows_that_are_read() {
+    let desk = Desk::with(
+        r#"func.func @main(%x: tensor<100x8xf32>) -> (tensor<2x8xf32>, tensor<1x8xf32>, tensor<3x8xf32>) {
+           %ids = arith.constant dense<[5, 7, 9]> : tensor<3xi32>
+           %at = stablehlo.constant dense<0> : tensor<i32>
+           %0 = stablehlo.slice %x [0:2, 0:8] : (tensor<100x8xf32>) -> tensor<2x8xf32>
+           %1 = stablehlo.dynamic_slice %x, %at, %at, sizes = [1, 8] : (tensor<100x8xf32>, tensor<i32>, tensor<i32>) -> tensor<1x8xf32>
+           %2 = "tfl.embedding_lookup"(%ids, %x) : (tensor<3xi32>, tensor<100x8xf32>) -> tensor<3x8xf32>
+           return %0, %1, %2 : tensor<2x8xf32>, tensor<1x8xf32>, tensor<3x8xf32>
+         }"#,
+    );
+    let found = desk.json("goldbit bench f.mlir --seconds 0 --json");
+    let read =
+        |op: &str| found["ops"].as_array().unwrap().iter().find(|cost| cost["op"] == op).unwrap()["bytes_read"].clone();
+    assert_eq!(read("stablehlo.slice"), 2 * 32);
+    assert_eq!(read("stablehlo.dynamic_slice"), 32 + 2 * 4);
+    assert_eq!(read("tfl.embedding_lookup"), 3 * 32 + 3 * 4);
+}
+
+#[test]
 fn bench_leads_with_totals() {
     let mut body = String::new();
     for number in 0..80 {

@@ -23,6 +23,8 @@ pub(crate) struct Prepared {
     pub explainer: Option<Box<Explainer>>,
     /// See [`Prepare::report_untuned`](super::Prepare::report_untuned).
     pub untuned: Option<&'static str>,
+    /// See [`Prepare::report_table`](super::Prepare::report_table).
+    pub table: Option<usize>,
 }
 
 impl Prepared {
@@ -37,6 +39,7 @@ impl Prepared {
             grid: None,
             explainer: None,
             untuned: None,
+            table: None,
         }
     }
 

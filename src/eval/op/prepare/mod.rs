@@ -28,6 +28,7 @@ pub(crate) struct Notes {
     pub callees: RefCell<Vec<Callee>>,
     rules: RefCell<Vec<&'static dyn AnyRule>>,
     untuned: Cell<Option<&'static str>>,
+    table: Cell<Option<usize>>,
 }
 
 pub(crate) struct Prepare<'a> {
@@ -155,6 +156,11 @@ impl<'a> Prepare<'a> {
         self.notes.untuned.set(Some(path));
     }
 
+    /// Says that the step reads no more elements of the operand at `position` than its first result has.
+    pub fn report_table(&self, position: usize) {
+        self.notes.table.set(Some(position));
+    }
+
     /// The steps that a float result is rounded to, as by fake-quant, so that errors can be given in them.
     pub fn report_grid(&mut self, grid: Quantization) {
         self.grid = Some(grid);
@@ -200,6 +206,7 @@ impl<'a> Prepare<'a> {
             grid: self.grid.take(),
             explainer: self.explainer.take(),
             untuned: self.notes.untuned.get(),
+            table: self.notes.table.get(),
         })
     }
 }

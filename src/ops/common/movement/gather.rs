@@ -23,6 +23,7 @@ pub(crate) fn gather(op: &mut Prepare, positions: [usize; 2], indexing: &Indexin
     let operand = op.operand(positions[0])?;
     let result = op.result_from(&operand, indexing.shape())?;
     ensure!(result.is_empty() || !operand.is_empty(), "cannot gather {result} from {operand}, which has no elements");
+    op.report_table(positions[0]);
     let gather = Gather::new(indexing, outside == Outside::Clamp);
     let width = operand.dtype().width();
     Ok(Step::kernel(move |inputs, outputs| {

@@ -38,6 +38,7 @@ fn embedding_lookup(op: &mut Prepare) -> Result<Step> {
         return gather(op, [1, 0], &indexing, Outside::Fail);
     };
     op.result(indexing.shape())?;
+    op.report_table(1);
     let (rows, row) = rows_of(&table)?;
     let row: usize = row.iter().product();
     // Old converters stored symmetric int8 weights as uint8, and `embedding_lookup.cc` still reads them so.
@@ -109,6 +110,7 @@ fn hashtable_lookup(op: &mut Prepare) -> Result<Step> {
     ensure!(keys.len() == rows, "found {} keys for the rows of {table}", keys.len());
     op.result_from(&table, [wanted.shape(), row].concat())?;
     op.result_like(&wanted.with_element(DType::U8))?;
+    op.report_table(2);
     let row = row.iter().product::<usize>() * table.dtype().width();
     Ok(Step::kernel(move |inputs, outputs| {
         for (position, key) in inputs[0].as_slice::<i32>().iter().enumerate() {
