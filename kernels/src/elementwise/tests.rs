@@ -1,6 +1,6 @@
 //! Every tuned loop gives the bits of its formula, on each instruction set.
 
-use proptest::prelude::{Strategy, any, prop, prop_oneof, proptest};
+use proptest::prelude::{Just, RngExt, Strategy, any, prop, proptest};
 
 use super::formula::{Formula, Line, Primitive, Term};
 use super::{BinaryOp, Direction, Function, Kind, UnaryOp, convert, ternary, tuned};
@@ -32,12 +32,19 @@ const KINDS: [Kind; 19] = [
 
 const COUNT: usize = 275;
 
-/// Words that make special and ordinary values of every type.
+/// Words that make special and ordinary values of every type. A strategy for each word would take most of a test's time.
 fn words() -> impl Strategy<Value = Vec<u32>> {
-    let specials = vec![0, 1 << 31, 0x7F80_0000, 0xFF80_0000, 0xFFC0_0001, 0x7FF0_0000, 0x7C00_FC00, 0x8000, u32::MAX];
-    let word =
-        prop_oneof![any::<u32>(), 0..40u32, prop::sample::select(specials), (-99f32..99.0).prop_map(f32::to_bits)];
-    prop::collection::vec(word, 2 * COUNT)
+    const SPECIALS: [u32; 9] =
+        [0, 1 << 31, 0x7F80_0000, 0xFF80_0000, 0xFFC0_0001, 0x7FF0_0000, 0x7C00_FC00, 0x8000, u32::MAX];
+    Just(()).prop_perturb(|(), mut random| {
+        let word = |_| match random.random_range(0..4) {
+            0 => random.random(),
+            1 => random.random_range(0..40),
+            2 => SPECIALS[random.random_range(0..SPECIALS.len())],
+            _ => random.random_range(-99f32..99.0).to_bits(),
+        };
+        (0..2 * COUNT).map(word).collect()
+    })
 }
 
 /// `count` elements, or with one, an operand that is broadcast.
