@@ -4,6 +4,8 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use kernels::reused::Reused;
+
 use super::machine::{Activation, CACHED_SHAPES, Machine, State, check_interrupt};
 use super::node::{Node, Unit};
 use super::op::{Inputs, Prepared, Target};
@@ -137,6 +139,17 @@ impl<'c, 'm, 'a> Context<'c, 'm, 'a> {
         self.recycle(values.drain(..));
         self.machine.state.spare.push(values);
         result
+    }
+
+    /// The values that `body` leaves in the empty vector that it is lent.
+    pub fn collect_values(
+        &mut self,
+        body: impl FnOnce(&mut Context, &mut Vec<Value>) -> Result<()>,
+    ) -> Result<Reused<Value>> {
+        self.with_spare_values(|context, values| {
+            body(context, values)?;
+            Ok(values.drain(..).collect())
+        })
     }
 
     /// Offers the buffers of values that are done with for reuse.

@@ -111,19 +111,16 @@ impl Prepared {
 
     /// Runs any step, from within a general one.
     pub fn evaluate_in(&self, context: &mut Context, operands: &[Value]) -> Result<Reused<Value>> {
-        context.with_spare_values(|context, values| {
-            match &self.step {
-                Step::General(body) => body(context, &mut Reused::from(operands), values)?,
-                Step::Control(_, body) => {
-                    values.extend_from_slice(operands);
-                    body(context, values)?;
-                }
-                _ => {
-                    let slots: Reused<usize> = (0..operands.len()).collect();
-                    context.run_step(self, &Inputs::new(operands, &slots), values)?;
-                }
+        context.collect_values(|context, values| match &self.step {
+            Step::General(body) => body(context, &mut Reused::from(operands), values),
+            Step::Control(_, body) => {
+                values.extend_from_slice(operands);
+                body(context, values)
             }
-            Ok(values.drain(..).collect())
+            _ => {
+                let slots: Reused<usize> = (0..operands.len()).collect();
+                context.run_step(self, &Inputs::new(operands, &slots), values)
+            }
         })
     }
 

@@ -1,7 +1,5 @@
 //! The branches and loops of the scf dialect.
 
-use kernels::reused::Reused;
-
 use crate::error::{ensure, invalid};
 use crate::eval::Context;
 use crate::eval::op::{OpDef, Prepare, Step, Unimplemented};
@@ -79,10 +77,9 @@ fn for_loop(op: &mut Prepare) -> Result<Step> {
 /// The step of a loop that replaces its operands by its results.
 fn loop_step(iterate: impl Fn(&mut Context, &mut Vec<Value>) -> Result<()> + Send + Sync + 'static) -> Step {
     Step::consuming(move |context, operands| {
-        context.with_spare_values(|context, values| {
+        context.collect_values(|context, values| {
             values.extend(operands.iter_mut().map(std::mem::take));
-            iterate(context, values)?;
-            Ok(values.drain(..).collect::<Reused<_>>())
+            iterate(context, values)
         })
     })
 }

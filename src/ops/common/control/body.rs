@@ -69,10 +69,9 @@ impl Body {
     }
 
     pub fn run(&self, context: &mut Context, arguments: &[Value]) -> Result<Reused<Value>> {
-        context.with_spare_values(|context, values| {
+        context.collect_values(|context, values| {
             values.extend_from_slice(arguments);
-            context.run(&self.target, values)?;
-            Ok(values.drain(..).collect())
+            context.run(&self.target, values)
         })
     }
 

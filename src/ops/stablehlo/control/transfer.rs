@@ -1,7 +1,5 @@
 //! Tokens, and the transfers that they put in order.
 
-use kernels::reused::Reused;
-
 use super::grid::{Process, Route};
 use super::groups::{CHANNEL_HANDLE, channel};
 use crate::error::ensure;
@@ -62,9 +60,10 @@ fn receive(op: &Prepare, route: Route) -> Result<Step> {
     check_types(op, "the operands", &op.operand_types(), &[Type::Token])?;
     ensure!(op.declared.last() == Some(&Type::Token), "expected a token as the last result");
     Ok(Step::general(move |context, _| {
-        context.with_spare_values(|context, received| {
+        context.collect_values(|context, received| {
             Process::of(context).receive(context, route, received)?;
-            Ok(received.drain(..).chain([Value::Token]).collect::<Reused<_>>())
+            received.push(Value::Token);
+            Ok(())
         })
     }))
 }

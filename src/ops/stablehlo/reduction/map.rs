@@ -82,7 +82,7 @@ fn scan(op: &mut Prepare) -> Result<Step> {
     let is_reverse = op.attr_or("is_reverse", false)?;
     let scan = Scan { axis, length, is_reverse, slices, outputs: types };
     Ok(Step::general(move |context, operands| {
-        context.with_spare_values(|context, values| scan.run(context, operands, values))
+        context.collect_values(|context, values| scan.run(context, operands, values))
     }))
 }
 
@@ -97,8 +97,8 @@ struct Scan {
 }
 
 impl Scan {
-    /// `values` is where the body's arguments and results go round.
-    fn run(&self, context: &mut Context, operands: &[Value], values: &mut Vec<Value>) -> Result<Reused<Value>> {
+    /// Leaves the results in `values`, where the body's arguments and results go round meanwhile.
+    fn run(&self, context: &mut Context, operands: &[Value], values: &mut Vec<Value>) -> Result<()> {
         let (inputs, carries) = operands.split_at(self.slices.len());
         values.extend_from_slice(carries);
         // The shape of an output may be known only once the body has run.
@@ -129,8 +129,7 @@ impl Scan {
             }
             context.recycle(values.drain(..self.outputs.len()));
         }
-        let mut results = Reused::new();
-        for (stack, ty) in stacks.into_iter().zip(&self.outputs) {
+        for (position, (stack, ty)) in stacks.into_iter().zip(&self.outputs).enumerate() {
             let stack = match stack {
                 Some((_, stack)) => stack,
                 None => {
@@ -138,10 +137,9 @@ impl Scan {
                     self.stack_of(context, &slice)?
                 }
             };
-            results.push(stack.into());
+            values.insert(position, stack.into());
         }
-        results.extend(values.drain(..));
-        Ok(results)
+        Ok(())
     }
 
     fn stack_of(&self, context: &mut Context, slice: &Spec) -> Result<Tensor> {

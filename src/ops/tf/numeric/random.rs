@@ -133,8 +133,6 @@ fn multinomial(op: &mut Prepare) -> Result<Step> {
     Ok(Step::general(move |context, operands| {
         let drawn =
             seeds.generator(context).multinomial(&operands[0].tensor()?.to_f64s(), logits.shape()[1], samples as usize);
-        let mut result = context.tensor(&spec)?;
-        result.assign(drawn);
-        Ok([result.into()])
+        Ok([context.tensor_of(&spec, drawn)?.into()])
     }))
 }

@@ -108,8 +108,7 @@ fn average_gradient(op: &mut Prepare, form: Form) -> Result<Step> {
     let pooling = Pooling::new(&slides);
     let sums = Spec::flat([result.len()], DType::F64)?;
     Ok(Step::kernel(move |inputs, outputs| {
-        let sums = &mut *Spare::new(&sums)?;
-        sums.bytes_mut().fill(0);
+        let sums = &mut *Spare::zeros(&sums)?;
         average_pool_gradient(&pooling, &inputs[1].to_f64s(), sums.as_mut_slice());
         outputs[0].assign(sums.values());
         Ok(())
