@@ -10,7 +10,7 @@ use crate::scratch::Scratch;
 use crate::simd::Isa;
 use crate::simd::formula::{Program, block_len};
 
-const WORD: usize = size_of::<u32>();
+pub(crate) const WORD: usize = size_of::<u32>();
 
 /// A function of the latest value and another, in that order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -198,8 +198,6 @@ pub(crate) enum Step {
 }
 
 pub struct Formula {
-    isa: Isa,
-    block: usize,
     program: Program,
 }
 
@@ -276,7 +274,6 @@ impl Formula {
     }
 
     pub(super) fn on(isa: Isa, lines: &[Line]) -> Option<Formula> {
-        let block = block_len(isa)?;
         let lines = &merge_rotations(lines);
         let mut compiler = Compiler::default();
         for line in lines.iter().filter(|line| line.primitive == Primitive::Select) {
@@ -311,20 +308,21 @@ impl Formula {
                 compiler.steps.extend(results.next().map(store));
             }
         }
-        Some(Formula { isa, block, program: Program::new(&compiler.steps, block) })
+        Some(Formula { program: Program::new(isa, &compiler.steps)? })
     }
 
     /// Fills `len` elements of each result.
     pub fn apply(&self, len: usize, operands: &[&[u8]], results: &mut [&mut [u8]]) {
-        if len < self.block {
+        if len < self.program.block() {
             return self.apply_padded(operands, results);
         }
-        self.program.run(self.isa, len, operands, results);
+        self.program.run(len, operands, results);
     }
 
     /// Runs one block on copies.
     fn apply_padded(&self, operands: &[&[u8]], results: &mut [&mut [u8]]) {
-        let bytes = self.block * WORD;
+        let block = self.program.block();
+        let bytes = block * WORD;
         let space = &mut *Scratch::<u8>::new((operands.len() + results.len()) * bytes);
         let (inputs, outputs) = space.split_at_mut(operands.len() * bytes);
         let mut padded_operands = [&[][..]; Formula::MOST_OPERANDS];
@@ -335,7 +333,7 @@ impl Formula {
         }
         let mut copies = outputs.chunks_exact_mut(bytes);
         let mut padded: [&mut [u8]; Formula::MOST_RESULTS] = std::array::from_fn(|_| copies.next().unwrap_or_default());
-        self.apply(self.block, &padded_operands, &mut padded);
+        self.apply(block, &padded_operands, &mut padded);
         for (result, padded) in results.iter_mut().zip(padded) {
             result.copy_from_slice(&padded[..result.len()]);
         }

@@ -34,14 +34,44 @@ impl Products for __m256i {
         }
     }
 
-    #[inline(always)]
+    /// Zen 3 keeps its four pipes busy only if the multiplications stand together. The compiler would put each before its
+    /// addition, which costs up to a sixth of the speed.
+    #[target_feature(enable = "avx2")]
+    #[inline]
     unsafe fn add_to_pair<W: Weight>(
         sums: [Self; 2],
         input: *const W::Input,
         at: usize,
         weights: [Self; 2],
     ) -> [Self; 2] {
-        multiply_then_add::<W>(sums, input, at, weights)
+        let [mut left, mut right] = sums;
+        macro_rules! with {
+            ($broadcast:literal, $multiply:literal, $add:literal) => {
+                asm!(
+                    concat!($broadcast, " {shared}, dword ptr [{input} + {width} * {at}]"),
+                    concat!($multiply, " {product}, {shared}, {first}"),
+                    concat!($multiply, " {shared}, {shared}, {second}"),
+                    concat!($add, " {left}, {left}, {product}"),
+                    concat!($add, " {right}, {right}, {shared}"),
+                    input = in(reg) input,
+                    width = const size_of::<W::Input>(),
+                    at = in(reg) at,
+                    first = in(ymm_reg) weights[0],
+                    second = in(ymm_reg) weights[1],
+                    left = inout(ymm_reg) left,
+                    right = inout(ymm_reg) right,
+                    shared = out(ymm_reg) _,
+                    product = out(ymm_reg) _,
+                    options(pure, readonly, nostack, preserves_flags),
+                )
+            };
+        }
+        match W::FORM {
+            Form::Floats => with!("vbroadcastss", "vmulps", "vaddps"),
+            Form::Shorts | Form::WidenedBytes => with!("vpbroadcastd", "vpmaddwd", "vpaddd"),
+            Form::Bytes => unreachable!("AVX2 has no dot products"),
+        }
+        [left, right]
     }
 
     #[inline(always)]
@@ -81,46 +111,6 @@ impl Products for __m256i {
     unsafe fn nans(self, other: Self) -> u32 {
         _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_UNORD_Q>(floats(self), floats(other))) as u32
     }
-}
-
-/// Adds the products of a step of inputs with two vectors of weights. Zen 3 keeps its four pipes busy only if the
-/// multiplications stand together. The compiler would put each before its addition, which costs up to a sixth of the speed.
-#[target_feature(enable = "avx2")]
-#[inline]
-unsafe fn multiply_then_add<W: Weight>(
-    sums: [__m256i; 2],
-    input: *const W::Input,
-    at: usize,
-    weights: [__m256i; 2],
-) -> [__m256i; 2] {
-    let [mut left, mut right] = sums;
-    macro_rules! with {
-        ($broadcast:literal, $multiply:literal, $add:literal) => {
-            asm!(
-                concat!($broadcast, " {shared}, dword ptr [{input} + {width} * {at}]"),
-                concat!($multiply, " {product}, {shared}, {first}"),
-                concat!($multiply, " {shared}, {shared}, {second}"),
-                concat!($add, " {left}, {left}, {product}"),
-                concat!($add, " {right}, {right}, {shared}"),
-                input = in(reg) input,
-                width = const size_of::<W::Input>(),
-                at = in(reg) at,
-                first = in(ymm_reg) weights[0],
-                second = in(ymm_reg) weights[1],
-                left = inout(ymm_reg) left,
-                right = inout(ymm_reg) right,
-                shared = out(ymm_reg) _,
-                product = out(ymm_reg) _,
-                options(pure, readonly, nostack, preserves_flags),
-            )
-        };
-    }
-    match W::FORM {
-        Form::Floats => with!("vbroadcastss", "vmulps", "vaddps"),
-        Form::Shorts | Form::WidenedBytes => with!("vpbroadcastd", "vpmaddwd", "vpaddd"),
-        Form::Bytes => unreachable!("AVX2 has no dot products"),
-    }
-    [left, right]
 }
 
 /// Swaps the upper half of the first register with the lower half of the second.

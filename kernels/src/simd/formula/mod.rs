@@ -5,11 +5,11 @@
 mod program;
 
 pub(crate) use self::program::Program;
-use self::program::{Address, FIRST_OPERAND, FIRST_RESULT, SLICES, TEMPORARIES, WORD, WORDS, code};
+use self::program::{Address, FIRST_OPERAND, FIRST_RESULT, SLICES, TEMPORARIES, WORDS, code};
 use super::Isa;
 use super::isa::Level;
 use super::vector::Vector;
-use crate::elementwise::formula::Operation;
+use crate::elementwise::formula::{Operation, WORD};
 use crate::scratch::Scratch;
 
 /// The operations on 32-bit lanes. See [`Vector`] for what they need. A test gives all ones or all zeros.
@@ -39,8 +39,8 @@ const AVX512_REGISTERS: usize = 16;
 
 impl Program {
     /// Fills `len` elements of each result, which are at least a block.
-    pub fn run(&self, isa: Isa, len: usize, operands: &[&[u8]], results: &mut [&mut [u8]]) {
-        assert!(Some(self.block) == block_len(isa) && len >= self.block);
+    pub fn run(&self, len: usize, operands: &[&[u8]], results: &mut [&mut [u8]]) {
+        assert!(len >= self.block());
         let temporaries = &mut *Scratch::<u8>::new(self.temporary_bytes());
         let mut slices = [std::ptr::null_mut(); SLICES];
         slices[TEMPORARIES] = temporaries.as_mut_ptr();
@@ -52,8 +52,8 @@ impl Program {
             };
         }
         let run = Run { program: self, len, slices };
-        match isa.0 {
-            // SAFETY: the value of `isa` proves the CPU's features.
+        match self.isa.0 {
+            // SAFETY: the value of `isa` proves the CPU's features, and the block was taken from it.
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => unsafe { run.in_registers::<super::avx2::Register, AVX2_REGISTERS>() },
             // SAFETY: likewise.

@@ -1,8 +1,7 @@
 //! The steps of a formula in the form that runs: one jump chooses the work, and addresses need no check.
 
-use crate::elementwise::formula::{Action, Formula, Operation, Place, Step};
-
-pub(super) const WORD: usize = size_of::<u32>();
+use super::{Isa, block_len};
+use crate::elementwise::formula::{Action, Formula, Operation, Place, Step, WORD};
 
 /// The slices of a run, by number.
 pub(super) const TEMPORARIES: usize = 0;
@@ -58,24 +57,31 @@ struct Reach {
 pub(crate) struct Program {
     pub(super) instructions: Vec<Instruction>,
     pub(super) words: Vec<u32>,
-    /// The elements of a block.
-    pub(super) block: usize,
+    pub(super) isa: Isa,
+    block: usize,
     reaches: Vec<Reach>,
 }
 
 impl Program {
-    pub fn new(steps: &[Step], block: usize) -> Program {
+    /// Nothing, if `isa` runs no formulas.
+    pub fn new(isa: Isa, steps: &[Step]) -> Option<Program> {
         let mut program = Program {
             instructions: Vec::new(),
             words: Vec::new(),
-            block,
+            isa,
+            block: block_len(isa)?,
             reaches: vec![Reach::default(); FIRST_OPERAND],
         };
         for &step in steps {
             let instruction = program.lower(step);
             program.instructions.push(instruction);
         }
-        program
+        Some(program)
+    }
+
+    /// The elements of a block.
+    pub fn block(&self) -> usize {
+        self.block
     }
 
     pub(super) fn temporary_bytes(&self) -> usize {
